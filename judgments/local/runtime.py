@@ -1,0 +1,40 @@
+"""Runs compiled models on ONNX Runtime."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+# ONNX Runtime reads this as it loads. Its own switch comes too late for the first event.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+Floats = NDArray[np.float32]
+
+
+class Network:
+    def __init__(self, folder: Path, threads: int | None) -> None:
+        tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
+        self._start, self._end = self._tokenizer.encode("").ids
+        self._session = _open_session(folder / "model.onnx", threads)
+
+    def tokenize(self, text: str) -> list[int]:
+        # A text that spells out "[SEP]" must not end the premise early.
+        return self._tokenizer.encode(text, encode_special_tokens=True).ids[1:-1]
+
+    def run(self, *segments: list[int]) -> Floats:
+        ids = [self._start, *(token for segment in segments for token in (*segment, self._end))]
+        output: Floats = self._session.run(None, {"ids": np.array(ids, np.int64)})[0]
+        return output
+
+
+def _open_session(path: Path, threads: int | None) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads or 0
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
