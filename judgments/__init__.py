@@ -9,6 +9,8 @@ from judgments.errors import (
     InvalidRequest,
     JudgmentError,
 )
+from judgments.fake import FakeBackend
+from judgments.local import LocalBackend
 from judgments.questions import (
     Choice,
     Noul,
@@ -18,6 +20,7 @@ from judgments.questions import (
     dump_questions,
     parse_questions,
 )
+from judgments.systemone import SystemOneBackend
 
 __all__ = [
     "AccessDenied",
@@ -26,9 +29,11 @@ __all__ = [
     "BackendUnavailable",
     "Choice",
     "ChoiceAnswer",
+    "FakeBackend",
     "InvalidAnswer",
     "InvalidRequest",
     "JudgmentError",
+    "LocalBackend",
     "Noul",
     "NoulAnswer",
     "Question",
@@ -37,6 +42,7 @@ __all__ = [
     "Score",
     "ScoreAnswer",
     "State",
+    "SystemOneBackend",
     "Usage",
     "dump_questions",
     "parse_questions",

@@ -13,7 +13,9 @@ MAX_LEVELS = 10
 
 Wording = str | dict[str, Any] | list[Any]
 
-_CONFIG = ConfigDict(extra="forbid", validate_by_name=True, hide_input_in_errors=True)
+_CONFIG = ConfigDict(
+    extra="forbid", validate_by_name=True, validate_default=True, hide_input_in_errors=True
+)
 
 
 @dataclass(frozen=True, config=_CONFIG)
@@ -26,6 +28,13 @@ class Noul:
         default=None, validation_alias=AliasPath("criteria", "false")
     )
     type: Literal["noul"] = "noul"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty_criteria(cls, wire: Any) -> Any:
+        if isinstance(wire, dict) and wire.get("criteria") in (None, {}):
+            return {name: part for name, part in wire.items() if name != "criteria"}
+        return wire
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
@@ -48,7 +57,7 @@ class Choice:
     """Which option. `criteria` maps each option's key to its description."""
 
     instructions: Wording | None = None
-    criteria: dict[str, Wording | None] = Field(min_length=1, max_length=MAX_OPTIONS)
+    criteria: dict[str, Wording | None] = Field(default={}, min_length=1, max_length=MAX_OPTIONS)
     type: Literal["choice"] = "choice"
 
     @property
@@ -61,7 +70,7 @@ class Score:
     """Where on a scale. `criteria` describes the levels, lowest first."""
 
     instructions: Wording | None = None
-    criteria: list[Wording] = Field(min_length=1, max_length=MAX_LEVELS)
+    criteria: list[Wording] = Field(default=[], min_length=1, max_length=MAX_LEVELS)
     type: Literal["score"] = "score"
 
     @property
