@@ -1,0 +1,174 @@
+from base64 import b64encode
+from urllib.parse import urlencode
+
+import pytest
+from django.core.management import call_command
+
+from tests.support.desk import Api, arrive, fresh, published, whereabouts
+from tests.support.service import TORN
+from triage.accounts.keys import revoke_keys
+from triage.accounts.models import ApiKey
+
+
+def test_a_missing_wrong_or_revoked_key_is_refused(api, client):
+    assert client.get("/api/v1/tickets/").status_code == 401
+    assert client.get("/api/v1/tickets/", headers={"Authorization": "Bearer é"}).status_code == 401
+    revoke_keys(ApiKey.objects.all())
+    assert "revoked" in api.get().json()["errors"][0]["message"]
+
+
+def test_a_key_is_stored_only_as_a_hash(api):
+    assert api.secret not in str(list(ApiKey.objects.values()))
+
+
+def test_each_key_sees_only_its_own_tickets(judged):
+    billing, account = judged(), judged(department="account")
+    doubtful = judged(department=TORN)
+    shop = Api("intake", name="shop")
+    own = shop.post({"body": "invoice"}).json()["id"]
+    agent, reviewer = Api("agent", "billing"), Api("agent", "billing", can_review=True)
+    assert shop.ids() == shop.ids("q=invoice") == [own]
+    assert agent.ids() == agent.ids("q=invoice") == [billing.pk]
+    assert reviewer.ids() == [own, doubtful.pk, billing.pk]
+    for key in (shop, agent, reviewer):
+        tries = key.get(f"{account.pk}/"), key.patch(account, status="resolved")
+        assert {r.status_code for r in (*tries, key.label(account, is_spam=True))} == {404}
+
+
+def test_filters(api, judged):
+    urgent, spam = judged(department="sales", is_urgent=True), judged(is_spam=True)
+    doubtful, waiting = judged(department=TORN), arrive(external_id="a-1")
+    assert api.ids("department=sales") == api.ids("priority=urgent") == [urgent.pk]
+    assert api.ids("status=spam") == [spam.pk]
+    assert api.ids("routing=review") == [doubtful.pk]
+    assert api.ids("external_id=a%00-1&sort=nonsense") == [waiting.pk]
+    assert api.get("?priority=soon").json()["errors"][0]["field"] == "priority"
+
+
+@pytest.mark.parametrize(
+    "words",
+    ['"', "a AND", "100%", "c++", "inv-2041", "Müller", "MÜLLER", "退款", "(é", "a_b", "c\0++"],
+)
+def test_a_search_is_plain_text(api, words):
+    wanted = arrive('"A and 100% c++ INV-2041 Müller 申请退款 (é) a_b')
+    arrive("1000 c axb Muller")
+    assert api.ids(urlencode({"q": words})) == [wanted.pk]
+
+
+def test_the_cursor_walks_every_ticket_once_while_more_arrive(api):
+    api.post({"tickets": [{"body": "x"}] * 120}, "bulk/")
+    seen, address = [], "/api/v1/tickets/"
+    while address:
+        page = api.get(address).json()
+        seen += [ticket["id"] for ticket in page["results"]]
+        address = page["next"]
+        arrive()
+    assert len(seen) == len(set(seen)) == 120
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "9" * 30 + "/",
+        "9" * 5000 + "/",
+        "abc/",
+        "?cursor=stale",
+        "?cursor=" + b64encode(b"p=x").decode(),
+    ],
+    ids=lambda path: path[:20],
+)
+def test_a_senseless_address_is_never_a_crash(api, path):
+    assert api.get(path).status_code in (200, 404)
+
+
+def test_labels_move_the_ticket_even_out_of_the_callers_sight(judged):
+    ticket, agent = judged(), Api("agent", "billing")
+    moved = agent.label(ticket, department="sales", is_urgent=True).json()
+    assert (moved["routing"], moved["department"], moved["priority"]) == (
+        "confirmed",
+        "sales",
+        "urgent",
+    )
+    assert agent.get(f"{ticket.pk}/").status_code == 404
+    assert {(x.origin, x.version_id, x.event.actor) for x in ticket.labels.all()} == {
+        ("correction", 1, "agent (API key)")
+    }
+
+
+def test_a_level_is_stored_by_its_stable_id(api, judged):
+    ticket = judged()
+    assert api.label(ticket, frustration=2).json()["priority"] == "high"
+    assert ticket.labels.get().option == published()["frustration"].options[2].id
+
+
+@pytest.mark.parametrize("typed", ["Sales ", "SALES"])
+def test_a_department_is_read_as_people_type_it(api, judged, typed):
+    assert api.label(judged(), department=typed).json()["department"] == "sales"
+
+
+def test_no_department_is_an_answer(api, judged):
+    ticket = judged()
+    assert api.label(ticket, department="none").json()["routing"] == "review"
+    assert ticket.labels.get().criterion == "department_applies"
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {},
+        {"is_urgent": True, "department": "legal"},
+        {"department": None},
+        {"frustration": 3},
+        {"frustration": True},
+        {"is_urgent": 0.7},
+        {"colour\ud83d": "red"},
+        {"department": "sales", "department_applies": False},
+    ],
+)
+def test_bad_labels_change_nothing(api, judged, answers):
+    ticket = judged()
+    assert api.label(ticket, **answers).status_code == 400
+    assert (ticket.labels.count(), fresh(ticket).revision) == (0, 0)
+
+
+def test_spam_can_be_undone_and_both_ways_teach(api, judged):
+    ticket = judged(is_spam=True)
+    assert api.patch(ticket, status="open").json()["department"] == "billing"
+    assert api.patch(ticket, status="spam").json()["department"] is None
+    assert list(ticket.labels.order_by("id").values_list("option", flat=True)) == ["false", "true"]
+
+
+def test_a_priority_that_a_person_set_outlasts_other_answers(api, judged):
+    ticket = judged()
+    api.patch(ticket, priority="high")
+    api.label(ticket, department="sales", frustration=1)
+    assert whereabouts(ticket) == ("confirmed", "sales", "high")
+
+
+def test_changes_are_on_record_and_write_no_label(api, judged, agent):
+    ticket = judged()
+    changed = api.patch(ticket, status="resolved", priority="high", assignee="agent").json()
+    assert (changed["status"], changed["assignee"]) == ("resolved", "agent")
+    fields = [event.data["field"] for event in ticket.events.filter(kind="changed")]
+    assert (fields, ticket.labels.count()) == (["status", "priority", "assignee"], 0)
+    assert api.patch(ticket, assignee=None).json()["assignee"] is None
+
+
+@pytest.mark.parametrize(
+    "change", [{"status": "done"}, {"assignee": "nobody"}, {"department": "sales"}]
+)
+def test_a_bad_change_names_its_field(api, judged, change):
+    assert [error["field"] for error in api.patch(judged(), **change).json()["errors"]] == [*change]
+
+
+def test_an_intake_key_resolves_but_does_not_prioritise(db):
+    shop = Api("intake")
+    path = f"{shop.post({'body': 'x'}).json()['id']}/"
+    assert shop.send("PATCH", path, {"status": "resolved", "priority": "urgent"}).status_code == 403
+    assert shop.get(path).json()["status"] == "open"
+    assert shop.send("PATCH", path, {"status": "resolved"}).json()["status"] == "resolved"
+
+
+def test_the_schema_is_valid_and_public(db, client, tmp_path):
+    call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema")
+    assert "/api/v1/tickets/{id}/labels/" in client.get("/api/v1/schema/").json()["paths"]

@@ -1,0 +1,99 @@
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from django.utils import timezone
+
+from tests.support.desk import at_once, fresh, whereabouts
+from tests.support.service import TORN
+from triage.errors import Conflict, Refused
+from triage.routing.handling import claim_ticket
+from triage.routing.labelling import undo_labels
+from triage.routing.review import give_verdict, next_to_review
+from triage.routing.verdicts import verdicts_for
+
+
+def review(ticket, verdict, by):
+    return give_verdict(ticket_id=ticket.pk, verdict=verdict, by=by, seen=ticket.revision)
+
+
+def standing(ticket):
+    return {key: label.option for key, label in ticket.labels.standing().items()}
+
+
+def test_the_most_urgent_comes_first_then_the_oldest(judged, agent, teammate, admin):
+    old, new = judged(department=TORN), judged(department=TORN)
+    urgent = judged(department=TORN, is_urgent=True)
+    assert [next_to_review(user) for user in (agent, teammate, admin)] == [urgent, old, new]
+    assert next_to_review(agent) == urgent
+
+
+def test_an_abandoned_ticket_goes_to_a_colleague(judged, agent, teammate, time_machine):
+    ticket = judged(department=TORN)
+    next_to_review(agent)
+    assert next_to_review(teammate) is None
+    time_machine.move_to(timezone.now() + timedelta(minutes=3))
+    assert next_to_review(teammate) == ticket
+    with pytest.raises(Conflict, match="teammate is reviewing"):
+        review(ticket, "department:sales", agent)
+
+
+@pytest.mark.parametrize(
+    ("scripts", "suggested", "labels"),
+    [
+        ({"department": TORN}, "department:billing", {"department": "billing"}),
+        ({"is_spam": 0.47}, "department:billing", {"department": "billing", "is_spam": "false"}),
+        ({"is_spam": 0.53}, "spam", {"is_spam": "true"}),
+        ({"department_applies": 0.2}, "not-for-us", {"department_applies": "false"}),
+    ],
+)
+def test_accepting_answers_just_the_doubt_and_undo_restores_it(
+    judged, agent, scripts, suggested, labels
+):
+    ticket = judged(**scripts)
+    assert verdicts_for(ticket).suggested.value == suggested
+    review(ticket, suggested, agent)
+    assert (standing(ticket), next_to_review(agent)) == (labels, None)
+    assert {label.origin for label in ticket.labels.all()} == {"review"}
+
+    undone = undo_labels(ticket_id=ticket.pk, by=agent)
+    assert (standing(ticket), ticket.labels.count()) == ({}, 2 * len(labels))
+    assert (undone.review_reasons, undone.resolved_at) == (ticket.review_reasons, None)
+    assert next_to_review(agent) == ticket
+
+
+def test_undo_is_refused_once_a_colleague_has_acted(judged, agent, teammate):
+    ticket = review(judged(department=TORN), "department:billing", agent)
+    with pytest.raises(Refused, match="nothing to undo"):
+        undo_labels(ticket_id=ticket.pk, by=teammate)
+    claim_ticket(ticket=ticket, by=teammate)
+    with pytest.raises(Conflict, match="changed since"):
+        undo_labels(ticket_id=ticket.pk, by=agent)
+    assert whereabouts(ticket)[:2] == ("confirmed", "billing")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_reviewers_who_start_at_once_get_different_tickets(judged, agent, teammate, admin):
+    tickets = {judged(department=TORN), judged(department=TORN)}
+    given = at_once(*[partial(next_to_review, user) for user in (agent, teammate, admin)])
+    assert set(given) == {*tickets, None}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_two_verdicts_at_once_one_wins_and_the_other_is_told(judged, agent, teammate):
+    ticket = judged(department=TORN)
+    outcomes = at_once(
+        partial(review, ticket, "department:sales", agent),
+        partial(review, ticket, "department:account", teammate),
+    )
+    (loss,) = [outcome for outcome in outcomes if isinstance(outcome, Conflict)]
+    assert f"changed ticket {ticket} first" in str(loss)
+    assert ticket.labels.get().option == fresh(ticket).department.key
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_two_claims_at_once_one_wins_and_the_other_is_told(judged, agent, teammate):
+    ticket = judged()
+    outcomes = at_once(*[partial(claim_ticket, ticket=ticket, by=u) for u in (agent, teammate)])
+    (loss,) = [outcome for outcome in outcomes if isinstance(outcome, Conflict)]
+    assert f"{fresh(ticket).assignee} has already claimed" in str(loss)

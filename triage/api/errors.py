@@ -1,0 +1,50 @@
+"""Every error under /api/v1/ has one shape: {"errors": [{"field", "message"}]}."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from triage.errors import Conflict, Forbidden, Refused
+from triage.intake.submission import InvalidSubmission
+from triage.text import storable
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refused):
+        return Response({"errors": errors_in(error)}, status=status_of(error))
+    if response := exception_handler(error, context):
+        response.data = {"errors": _flatten(response.data)}
+    return response
+
+
+def status_of(refusal: Refused) -> int:
+    return {Conflict: 409, Forbidden: 403}.get(type(refusal), 400)
+
+
+def errors_in(refusal: Refused) -> list[dict[str, str | None]]:
+    faults = refusal.faults if isinstance(refusal, InvalidSubmission) else [refusal]
+    return [_error(fault.field, fault) for fault in faults]
+
+
+def _flatten(detail: Any, field: str | None = None) -> list[dict[str, str | None]]:
+    if isinstance(detail, dict):
+        return [error for key, part in detail.items() for error in _flatten(part, key)]
+    if isinstance(detail, list):
+        return [error for part in detail for error in _flatten(part, field)]
+    return [_error(None if field in ("detail", "non_field_errors") else field, detail)]
+
+
+def _error(field: str | None, message: object) -> dict[str, str | None]:
+    return {"field": field and storable(field), "message": storable(str(message))}
+
+
+@csrf_exempt
+@login_not_required
+def no_such_address(request: HttpRequest) -> JsonResponse:
+    """Also stops Django's redirect to add a slash, which would turn a POST into a GET."""
+    message = "There is no such address. Addresses end with a slash; /api/v1/docs/ lists them."
+    return JsonResponse({"errors": [_error(None, message)]}, status=404)

@@ -1,0 +1,72 @@
+"""Shapes that appear only in the OpenAPI document."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiExample
+from rest_framework import serializers
+
+from triage.api.serializers import TicketSerializer
+
+
+class NewTicketSerializer(serializers.Serializer[Any]):
+    """One of `subject` and `body` is enough."""
+
+    subject = serializers.CharField(required=False, allow_null=True, max_length=10_000)
+    body = serializers.CharField(required=False, allow_null=True, help_text="At most 1 MB.")
+    requester = serializers.CharField(required=False, allow_null=True, max_length=1_000)
+    external_id = serializers.CharField(
+        required=False,
+        allow_null=True,
+        max_length=255,
+        help_text="Your own id. It makes sending a ticket again safe.",
+    )
+    metadata = serializers.DictField(
+        required=False, allow_null=True, help_text="At most 64 KB and 20 levels."
+    )
+
+
+class FaultSerializer(serializers.Serializer[Any]):
+    field = serializers.CharField(allow_null=True)
+    message = serializers.CharField()
+
+
+class ErrorsSerializer(serializers.Serializer[Any]):
+    def get_fields(self) -> dict[str, Any]:
+        # Declared here because a serializer has an `errors` attribute of its own.
+        return {"errors": FaultSerializer(many=True)}
+
+
+class NewTicketsSerializer(serializers.Serializer[Any]):
+    tickets = serializers.ListField(child=NewTicketSerializer(), max_length=1000)
+
+
+class BulkResultSerializer(serializers.Serializer[Any]):
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            "status": serializers.IntegerField(help_text="As if the ticket had been sent alone."),
+            "ticket": TicketSerializer(required=False),
+            "errors": FaultSerializer(many=True, required=False),
+        }
+
+
+class BulkResultsSerializer(serializers.Serializer[Any]):
+    results = BulkResultSerializer(many=True)
+
+
+ANSWERS = {
+    "application/json": {
+        "type": "object",
+        "minProperties": 1,
+        "additionalProperties": {"type": ["string", "boolean", "integer"]},
+        "example": {"department": "sales", "is_urgent": False},
+    }
+}
+NEW_TICKET_EXAMPLE = OpenApiExample(
+    "A ticket",
+    {"subject": "Charged twice", "body": "My card was charged twice for March."},
+    request_only=True,
+)
+
+
+def errors(*statuses: int) -> dict[int, Any]:
+    return dict.fromkeys((400, 401, *statuses), ErrorsSerializer)

@@ -1,0 +1,88 @@
+"""Serves the local backend over the System One protocol, whose errors have their own shape."""
+
+import json
+import uuid
+from collections.abc import Callable
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from rest_framework.exceptions import APIException, ParseError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView, exception_handler
+
+from judgments import InvalidRequest, State
+from judgments.questions import QuestionMap, describe_faults
+from judgments.systemone import DEFAULT_MODEL, REQUEST_ID_HEADER
+from triage.api.parsing import MEGABYTE, read_json
+from triage.backends import get_local_backend, prepare_in_background
+from triage.text import storable_json
+
+MAX_QUESTIONS = 100
+RELEASE_DATE = "2027-01-01"
+# The hosted service answers these faults with 400, and the rest with 422.
+BAD_REQUEST_FAULTS = {"extra_forbidden", "union_tag_invalid", "too_long"}
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    model: str = DEFAULT_MODEL
+    state: State
+    questions: QuestionMap = Field(max_length=MAX_QUESTIONS)
+
+
+class _NotReady(APIException):
+    status_code = 503
+    default_detail = "The models are still downloading."
+    wait = 5
+
+
+class _ProtocolView(APIView):
+    def get_exception_handler(self) -> Callable[..., Response | None]:
+        return _handle_exception
+
+    @property
+    def default_response_headers(self) -> dict[str, str]:
+        return {**super().default_response_headers, REQUEST_ID_HEADER: uuid.uuid4().hex}
+
+
+class SystemOneView(_ProtocolView):
+    @extend_schema(tags=["systemone"], request=dict, responses=dict)
+    def post(self, request: Request) -> Response:
+        """Answers typed questions about a state with the local models. Nothing is stored."""
+        try:
+            asked = _Request.model_validate(storable_json(read_json(request, limit=2 * MEGABYTE)))
+        except RecursionError:
+            raise ParseError("The JSON is nested too deeply.") from None
+        if asked.model not in _model_names():
+            raise ParseError(f"Unknown model. Use one of: {', '.join(_model_names())}.")
+        backend = get_local_backend()
+        if not backend.is_prepared:
+            prepare_in_background()
+            raise _NotReady
+        return Response(backend.ask(asked.state, asked.questions).model_dump())
+
+
+class ModelsView(_ProtocolView):
+    @extend_schema(tags=["systemone"], responses=dict)
+    def get(self, request: Request) -> Response:
+        """The model names that /v1/systemone accepts."""
+        about = {"description": "This server's local models.", "release_date": RELEASE_DATE}
+        return Response({"models": [{"name": name, **about} for name in _model_names()]})
+
+
+def _model_names() -> list[str]:
+    return [get_local_backend().model, DEFAULT_MODEL]
+
+
+def _handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, InvalidRequest):
+        return Response({"detail": str(error)}, status=422)
+    if not isinstance(error, ValidationError):
+        return exception_handler(error, context)
+    faults = json.loads(error.json(include_url=False, include_context=False, include_input=False))
+    if any(fault["type"] in BAD_REQUEST_FAULTS for fault in faults):
+        return Response({"detail": describe_faults(error)}, status=400)
+    return Response({"detail": [f | {"loc": ["body", *f["loc"]]} for f in faults]}, status=422)

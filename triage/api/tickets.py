@@ -1,0 +1,134 @@
+from typing import Any
+
+from django.db import transaction
+from django_filters.rest_framework import DjangoFilterBackend
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet
+
+from triage.api import schema
+from triage.api.authentication import key_of
+from triage.api.errors import errors_in, status_of
+from triage.api.pagination import NewestFirst
+from triage.api.parsing import read_json
+from triage.api.serializers import TicketChangeSerializer, TicketSerializer, WaitSerializer
+from triage.errors import Refused
+from triage.intake.accepting import Accepted, accept_batch, accept_ticket
+from triage.intake.submission import read_submission
+from triage.routing.handling import assign_ticket, set_priority, set_status
+from triage.routing.labelling import label_ticket
+from triage.routing.waiting import wait_until_judged
+from triage.tickets.choices import PRIORITIES, Status
+from triage.tickets.filters import TicketFilter
+from triage.tickets.models import Ticket, TicketQuerySet
+
+MAX_BULK = 1000
+
+
+class TicketViewSet(GenericViewSet[Ticket]):
+    queryset = Ticket.objects.none()  # Tells the schema the model. `get_queryset` gives the rows.
+    serializer_class = TicketSerializer
+    pagination_class = NewestFirst
+    filter_backends = [DjangoFilterBackend]
+    filterset_class = TicketFilter
+    lookup_value_regex = r"[0-9]+"
+
+    def get_queryset(self) -> TicketQuerySet:
+        visible = Ticket.objects.visible_to(key_of(self.request))
+        return visible.select_related("department", "assignee", "judgment")
+
+    @extend_schema(responses={200: TicketSerializer(many=True), **schema.errors(404)})
+    def list(self, request: Request) -> Response:
+        """The tickets that this key may see, newest first."""
+        page = self.paginate_queryset(self.filter_queryset(self.get_queryset()))
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    @extend_schema(
+        parameters=[WaitSerializer],
+        request=schema.NewTicketSerializer,
+        examples=[schema.NEW_TICKET_EXAMPLE],
+        responses={201: TicketSerializer, 200: TicketSerializer, **schema.errors(409, 413)},
+    )
+    def create(self, request: Request) -> Response:
+        """Sends a ticket. The same external_id gives 200 again, or 409 with other content."""
+        seconds = self._seconds_to_wait()
+        submission = read_submission(read_json(request))
+        accepted = accept_ticket(submission=submission, source=key_of(request).source)
+        wait_until_judged(accepted.ticket, seconds=seconds)
+        return Response(self.get_serializer(accepted.ticket).data, status=_status(accepted))
+
+    @extend_schema(
+        request=schema.NewTicketsSerializer,
+        responses={200: schema.BulkResultsSerializer, **schema.errors(413)},
+    )
+    @action(["post"], detail=False)
+    def bulk(self, request: Request) -> Response:
+        """Sends up to 1,000 tickets. Each succeeds or fails alone."""
+        match read_json(request):
+            case {"tickets": list(items)} if len(items) <= MAX_BULK:
+                outcomes = accept_batch(items=items, source=key_of(request).source)
+            case _:
+                raise Refused(f"Send a list of at most {MAX_BULK:,} tickets.", field="tickets")
+        serializer = self.get_serializer()
+        results: Any = [
+            {"status": status_of(outcome), "errors": errors_in(outcome)}
+            if isinstance(outcome, Refused)
+            else {
+                "status": _status(outcome),
+                "ticket": serializer.to_representation(outcome.ticket),
+            }
+            for outcome in outcomes
+        ]
+        return Response({"results": results})
+
+    @extend_schema(
+        parameters=[WaitSerializer], responses={200: TicketSerializer, **schema.errors(404)}
+    )
+    def retrieve(self, request: Request, pk: str) -> Response:
+        """One ticket."""
+        ticket = self.get_object()
+        if seconds := self._seconds_to_wait():
+            wait_until_judged(ticket, seconds=seconds)
+            ticket = self.get_object()  # It may have gone where this key cannot see it.
+        return Response(self.get_serializer(ticket).data)
+
+    @extend_schema(
+        request=TicketChangeSerializer, responses={200: TicketSerializer, **schema.errors(403, 404)}
+    )
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Changes status, priority or assignee. An intake key may change only the status."""
+        ticket, key = self.get_object(), key_of(request)
+        change = TicketChangeSerializer(data=read_json(request))
+        change.is_valid(raise_exception=True)
+        wanted = change.validated_data
+        with transaction.atomic():
+            if "status" in wanted:
+                ticket = set_status(ticket=ticket, status=Status(wanted["status"]), by=key)
+            if "priority" in wanted:
+                ticket = set_priority(
+                    ticket=ticket, priority=PRIORITIES[wanted["priority"]], by=key
+                )
+            if "assignee" in wanted:
+                ticket = assign_ticket(ticket=ticket, assignee=wanted["assignee"], by=key)
+        return Response(self.get_serializer(ticket).data)
+
+    @extend_schema(request=schema.ANSWERS, responses={200: TicketSerializer, **schema.errors(404)})
+    @action(["post"], detail=True)
+    def labels(self, request: Request, pk: str) -> Response:
+        """A person's answers: an option's key, true or false, or a level's number."""
+        ticket, answers = self.get_object(), read_json(request)
+        if not isinstance(answers, dict):
+            raise Refused('Send an object of answers, such as {"department": "billing"}.')
+        ticket = label_ticket(ticket=ticket, answers=answers, by=key_of(request))
+        return Response(self.get_serializer(ticket).data)
+
+    def _seconds_to_wait(self) -> float:
+        query = WaitSerializer(data=self.request.query_params)
+        query.is_valid(raise_exception=True)
+        return float(query.validated_data["wait"])
+
+
+def _status(accepted: Accepted) -> int:
+    return 201 if accepted.is_new else 200

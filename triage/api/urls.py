@@ -1,0 +1,22 @@
+from django.urls import include, path, re_path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from triage.api import errors, health, systemone
+from triage.api.tickets import TicketViewSet
+
+router = SimpleRouter()
+router.register("tickets", TicketViewSet, basename="api-ticket")
+
+docs = SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="api_docs.html")
+
+urlpatterns = [
+    path("api/v1/", include(router.urls)),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/v1/docs/", docs, name="api-docs"),
+    re_path(r"^api/", errors.no_such_address),
+    path("v1/systemone", systemone.SystemOneView.as_view()),
+    path("v1/models", systemone.ModelsView.as_view()),
+    path("healthz", health.alive),
+    path("readyz", health.ready),
+]

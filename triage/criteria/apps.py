@@ -1,0 +1,19 @@
+from django.apps import AppConfig
+from django.db import connection
+from django.db.models.signals import post_migrate
+
+
+class CriteriaConfig(AppConfig):
+    name = "triage.criteria"
+
+    def ready(self) -> None:
+        post_migrate.connect(_fill_new_database, sender=self)
+
+
+def _fill_new_database(**_: object) -> None:
+    from triage.criteria.models import CriteriaVersion
+    from triage.criteria.versions import add_starter_criteria
+
+    # The signal also follows a migration of some other app alone.
+    if CriteriaVersion._meta.db_table in connection.introspection.table_names():
+        add_starter_criteria()

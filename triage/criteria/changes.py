@@ -1,0 +1,52 @@
+"""The differences between two sets of criteria, in words for the admin who publishes."""
+
+from collections.abc import Iterator
+
+from triage.criteria.definition import ROLE_KINDS, Criteria, Criterion
+
+
+def describe_changes(old: Criteria, new: Criteria) -> Iterator[str]:
+    for criterion in new.items:
+        earlier = old.get(criterion.key)
+        if earlier is None:
+            yield f"Adds the question “{criterion.name}”."
+        elif earlier.threshold != criterion.threshold:
+            yield (
+                f"Changes the confidence that “{criterion.name}” needs "
+                f"from {earlier.threshold:.0%} to {criterion.threshold:.0%}."
+            )
+        if earlier and criterion.key != new.roles.applies:
+            yield from _wording_changes(earlier, criterion)
+    for criterion in old.items:
+        if not new.get(criterion.key):
+            yield f"Retires the question “{criterion.name}”."
+    if _reordered([item.key for item in old.items], [item.key for item in new.items]):
+        yield "Reorders the questions."
+    for role in ROLE_KINDS:
+        if (key := getattr(new.roles, role)) != getattr(old.roles, role):
+            yield f"Takes {role} from “{new[key].name}”." if key else f"Stops routing by {role}."
+
+
+def _wording_changes(old: Criterion, new: Criterion) -> Iterator[str]:
+    if old.name != new.name:
+        yield f"Renames “{old.name}” to “{new.name}”."
+    if old.instructions != new.instructions:
+        yield f"Rewords the question “{new.name}”."
+    for option in new.options:
+        earlier = old.option(option.id)
+        if earlier is None:
+            yield f"Adds “{option.title}” to {new.name}."
+            continue
+        if earlier.name != option.name:
+            yield f"Renames “{earlier.name}” to “{option.name}” in {new.name}."
+        if earlier.description != option.description:
+            yield f"Rewords “{option.title}” in {new.name}."
+    for option in old.options:
+        if not new.option(option.id):
+            yield f"Retires “{option.title}” from {new.name}."
+    if _reordered([o.id for o in old.options], [o.id for o in new.options]):
+        yield f"Reorders the options of {new.name}."
+
+
+def _reordered(old: list[str], new: list[str]) -> bool:
+    return [key for key in old if key in new] != [key for key in new if key in old]

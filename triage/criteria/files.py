@@ -1,0 +1,133 @@
+"""The JSON that `dump_criteria` writes and `load_criteria` reads."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from judgments import dump_questions
+from judgments.companion import applies_key
+from judgments.questions import QuestionMap, describe_faults
+from triage.criteria.checking import checked
+from triage.criteria.definition import ROLE_KINDS, Criteria, Criterion, Roles
+from triage.errors import Refused
+from triage.text import storable_json
+
+STARTER = Path(__file__).with_name("starter.json")
+USUAL_ROLES = Roles(
+    department="department", urgency="is_urgent", frustration="frustration", spam="is_spam"
+)
+
+
+class _Routing(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    department: str | None = None
+    urgency: str | None = None
+    frustration: str | None = None
+    spam: str | None = None
+    thresholds: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}
+    names: dict[str, str] = {}
+    option_names: dict[str, dict[str, str]] = {}
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    questions: QuestionMap
+    routing: _Routing | None = None
+
+
+def read_criteria(content: bytes, *, current: Criteria | None = None) -> Criteria:
+    """What the file leaves out (names, thresholds, level ids) carries over from `current`."""
+    file = _parse(content)
+    routing = file.routing or _Routing()
+    items = [Criterion.from_question(key, question) for key, question in file.questions.items()]
+    criteria = checked(Criteria(items=items, roles=_roles(routing, items)))
+    if current:
+        _carry_over(current, criteria)
+    _apply(routing, criteria)
+    return checked(criteria)
+
+
+def write_criteria(criteria: Criteria) -> dict[str, Any]:
+    routing = _Routing(
+        **criteria.roles.model_dump(),
+        thresholds={item.key: item.threshold for item in criteria.items},
+        names={item.key: item.name for item in criteria.items},
+        option_names={
+            item.key: {option.id: option.name for option in item.options}
+            for item in criteria.items
+            if item.kind == "choice"
+        },
+    )
+    return {"questions": dump_questions(criteria.questions), "routing": routing.model_dump()}
+
+
+def _parse(content: bytes) -> _File:
+    try:
+        data = json.loads(content, object_pairs_hook=_without_repeats)
+        return _File.model_validate(storable_json(data))
+    except ValidationError as error:
+        raise Refused(f"These are not valid criteria. {describe_faults(error)}") from None
+    except (ValueError, RecursionError) as error:
+        raise Refused(f"The file is not JSON in UTF-8: {error}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise Refused(f"The key “{key}” appears {count} times in one object.")
+    return dict(pairs)
+
+
+def _roles(routing: _Routing, items: list[Criterion]) -> Roles:
+    kinds = {item.key: item.kind for item in items}
+    usual = USUAL_ROLES.model_dump().items()
+    roles = {role: key for role, key in usual if kinds.get(key) == ROLE_KINDS[role]}
+    roles |= routing.model_dump(include=set(ROLE_KINDS), exclude_unset=True)
+    choices = (key for key, kind in kinds.items() if kind == "choice")
+    if not (department := roles.pop("department", None) or next(choices, None)):
+        raise Refused("The criteria need a choice question. Its options are the departments.")
+    return Roles(department=department, **roles)
+
+
+def _carry_over(current: Criteria, criteria: Criteria) -> None:
+    for item in criteria.items:
+        if (earlier := current.get(item.key)) and earlier.kind == item.kind:
+            item.name, item.threshold = earlier.name, earlier.threshold
+            if item.kind == "score":
+                _keep_level_ids(earlier, item)
+            for option in item.options:
+                option.name = (earlier.option(option.id) or option).name
+    # A routing choice under a new key starts from the thresholds that the old one had.
+    if not current.get(key := criteria.roles.department):
+        criteria[key].threshold = current.department.threshold
+        criteria[applies_key(key)].threshold = current[current.roles.applies].threshold
+
+
+def _keep_level_ids(earlier: Criterion, score: Criterion) -> None:
+    """A level is the same if its wording is, or if it was reworded in place."""
+    by_title = {level.title: level for level in earlier.options}
+    titles = {level.title for level in score.options}
+    in_place = earlier.options if len(earlier.options) == len(score.options) else []
+    for index, level in enumerate(score.options):
+        if level.title in by_title:
+            level.id = by_title[level.title].id
+        elif in_place and in_place[index].title not in titles:
+            level.id = in_place[index].id
+
+
+def _apply(routing: _Routing, criteria: Criteria) -> None:
+    keys = {item.key for item in criteria.items}
+    # Names of questions that were deleted from a dumped file are harmless; a mistyped threshold
+    # would change routing unseen.
+    if unknown := routing.thresholds.keys() - keys - routing.names.keys():
+        raise Refused(f"There is a threshold for “{min(unknown)}”, but no such question.")
+    for item in criteria.items:
+        item.threshold = routing.thresholds.get(item.key, item.threshold)
+        item.name = routing.names.get(item.key) or item.name
+        for option in item.options:
+            option.name = routing.option_names.get(item.key, {}).get(option.id) or option.name

@@ -1,0 +1,66 @@
+from functools import lru_cache
+
+from django.conf import settings
+from django.db import models
+
+from triage.accounts.models import ApiKey
+from triage.criteria.definition import Criteria
+
+
+class DepartmentQuerySet(models.QuerySet["Department"]):
+    def open(self) -> "DepartmentQuerySet":
+        return self.filter(is_retired=False)
+
+
+class Department(models.Model):
+    """An option of the routing criterion. Publishing keeps these records in step with it."""
+
+    key = models.CharField(max_length=100, unique=True)
+    name = models.TextField()
+    position = models.PositiveSmallIntegerField()
+    is_retired = models.BooleanField(default=False)
+    members = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="departments")
+    api_keys = models.ManyToManyField(ApiKey, related_name="departments")
+
+    objects = DepartmentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["position"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class CriteriaVersion(models.Model):
+    """Published criteria. A version never changes."""
+
+    number = models.PositiveIntegerField(primary_key=True)
+    # Text, because PostgreSQL's jsonb would reorder the keys of structured wording.
+    definition = models.TextField()
+    published_by = models.TextField(blank=True)
+    published_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        get_latest_by = "number"
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+    @property
+    def criteria(self) -> Criteria:
+        """Shared between threads: read it, and edit only a draft."""
+        return _parse(self.definition)
+
+
+class Draft(models.Model):
+    """One admin's unpublished changes, which may be incomplete."""
+
+    owner = models.OneToOneField(settings.AUTH_USER_MODEL, on_delete=models.CASCADE)
+    based_on = models.ForeignKey(CriteriaVersion, on_delete=models.CASCADE)
+    definition = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Draft of version {self.based_on_id + 1}"
+
+
+_parse = lru_cache(maxsize=32)(Criteria.model_validate_json)

@@ -1,0 +1,31 @@
+from django.db import IntegrityError, transaction
+
+from triage.criteria.checking import checked
+from triage.criteria.definition import Criteria
+from triage.criteria.files import STARTER, read_criteria
+from triage.criteria.models import CriteriaVersion, Department
+from triage.errors import Conflict
+
+
+@transaction.atomic
+def add_version(*, criteria: Criteria, after: int, published_by: str = "") -> CriteriaVersion:
+    """Stores the version that follows number `after`, and brings the departments in step."""
+    criteria = checked(criteria)
+    try:
+        version = CriteriaVersion.objects.create(
+            number=after + 1, definition=criteria.model_dump_json(), published_by=published_by
+        )
+    except IntegrityError:
+        raise Conflict("Someone has just published other criteria. Look again first.") from None
+    options = criteria.department.options
+    Department.objects.exclude(key__in=[option.id for option in options]).update(is_retired=True)
+    for position, option in enumerate(options):
+        Department.objects.update_or_create(
+            key=option.id, defaults={"name": option.name, "position": position, "is_retired": False}
+        )
+    return version
+
+
+def add_starter_criteria() -> None:
+    if not CriteriaVersion.objects.exists():
+        add_version(criteria=read_criteria(STARTER.read_bytes()), after=0)

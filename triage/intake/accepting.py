@@ -1,0 +1,87 @@
+"""Every way in ends here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import IntegrityError, transaction
+
+from triage.errors import Conflict, Refused
+from triage.intake.submission import Submission, read_submission
+from triage.routing.jobs import enqueue
+from triage.tickets.models import Ticket
+
+FORM_SOURCE = "form"
+RACES_TO_OUTLAST = 5
+
+
+@dataclass(frozen=True)
+class Accepted:
+    ticket: Ticket
+    is_new: bool
+
+
+def accept_ticket(*, submission: Submission, source: str) -> Accepted:
+    (outcome,) = accept_tickets(submissions=[submission], source=source)
+    if isinstance(outcome, Conflict):
+        raise outcome
+    return outcome
+
+
+def accept_batch(*, items: Sequence[object], source: str) -> list[Accepted | Refused]:
+    """Reads and accepts each item. A bad one is refused alone."""
+    read = [_read(item) for item in items]
+    submissions = [item for item in read if isinstance(item, Submission)]
+    outcomes = iter(accept_tickets(submissions=submissions, source=source))
+    return [next(outcomes) if isinstance(item, Submission) else item for item in read]
+
+
+def _read(item: object) -> Submission | Refused:
+    try:
+        return read_submission(item)
+    except Refused as refusal:
+        return refusal
+
+
+def accept_tickets(
+    *, submissions: Sequence[Submission], source: str, is_live: bool = True
+) -> list[Accepted | Conflict]:
+    """Commits the new tickets together, and gives an outcome for each submission, in order."""
+    for _ in range(RACES_TO_OUTLAST):
+        try:
+            return _store(submissions, source, is_live)
+        except IntegrityError:
+            continue  # Another request stored one of these ids first. The next pass finds it.
+    return _store(submissions, source, is_live)
+
+
+@transaction.atomic
+def _store(
+    submissions: Sequence[Submission], source: str, is_live: bool
+) -> list[Accepted | Conflict]:
+    ids = [submission.external_id for submission in submissions if submission.external_id]
+    stored = Ticket.objects.filter(source=source, external_id__in=ids)
+    known = {t.external_id: t for t in stored.select_related("department", "assignee", "judgment")}
+    outcomes = [_outcome(_ticket_for(submission, source), known) for submission in submissions]
+    new = [o.ticket for o in outcomes if isinstance(o, Accepted) and o.is_new]
+    if new:
+        enqueue(Ticket.objects.bulk_create(new), is_live=is_live)
+    return outcomes
+
+
+def _outcome(ticket: Ticket, known: dict[str | None, Ticket]) -> Accepted | Conflict:
+    first = known.setdefault(ticket.external_id, ticket) if ticket.external_id else ticket
+    if first.fingerprint != ticket.fingerprint:
+        return Conflict("A ticket with this external_id has other content.", field="external_id")
+    return Accepted(first, is_new=first is ticket)
+
+
+def _ticket_for(submission: Submission, source: str) -> Ticket:
+    return Ticket(
+        source=source,
+        external_id=submission.external_id or None,
+        fingerprint=submission.fingerprint(),
+        subject=submission.subject,
+        body=submission.body,
+        requester=submission.requester,
+        metadata=submission.metadata,
+    )

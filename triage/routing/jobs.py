@@ -1,0 +1,85 @@
+"""The work queue. A claim is a conditional update, and its lease is the right to commit."""
+
+import uuid
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from triage.routing.models import Job
+from triage.routing.waking import wake_workers
+from triage.tickets.choices import Status
+from triage.tickets.models import Ticket
+
+LEASE = timedelta(seconds=60)
+MAX_CRASHES = 3
+
+
+def enqueue(tickets: Sequence[Ticket], *, is_live: bool = True) -> None:
+    now = timezone.now()
+    deadline = now + settings.JUDGMENT_DEADLINE if is_live else None
+    Job.objects.bulk_create(
+        Job(ticket=ticket, is_live=is_live, ready_at=now, deadline=deadline) for ticket in tickets
+    )
+    transaction.on_commit(wake_workers)
+
+
+def claim_next() -> Job | None:
+    """One job at a time, so a crash is charged to the ticket that caused it and no other."""
+    for is_live in (True, False):
+        while job := _ready(is_live).first():
+            if _claim(job):
+                return job
+    return None
+
+
+def _ready(is_live: bool) -> QuerySet[Job]:
+    # `in` makes SQLite use the index, which a bare boolean column does not.
+    ready = Job.objects.filter(is_live__in=[is_live], ready_at__lte=timezone.now())
+    return ready.order_by("ready_at", "ticket_id")
+
+
+def _claim(job: Job) -> bool:
+    unclaimed = Job.objects.filter(pk=job.pk, attempts=job.attempts, lease=job.lease)
+    if job.lease:
+        job.crashes += 1  # The last worker never came back.
+    job.attempts += 1
+    job.lease, job.ready_at = uuid.uuid4(), timezone.now() + LEASE
+    return bool(
+        unclaimed.update(
+            lease=job.lease, ready_at=job.ready_at, attempts=job.attempts, crashes=job.crashes
+        )
+    )
+
+
+def still_leased(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, lease=job.lease)
+
+
+def expire_leases() -> None:
+    """For the start of a process that is the only worker, and so knows the holders are dead."""
+    Job.objects.exclude(lease=None).update(ready_at=timezone.now())
+
+
+def retry_failed() -> None:
+    """For a worker's start: new settings may have fixed what failed. Crashers stay parked."""
+    failed = Job.objects.filter(lease=None, crashes__lt=MAX_CRASHES).exclude(last_error="")
+    failed.update(ready_at=timezone.now())
+
+
+def retry_now(ticket: Ticket) -> None:
+    Job.objects.filter(pk=ticket.pk, lease=None).update(ready_at=timezone.now(), crashes=0)
+    transaction.on_commit(wake_workers)
+
+
+def latest_failure() -> Job | None:
+    """The newest job that has failed for long enough to reach review."""
+    failing = Job.objects.filter(deadline=None, ticket__status=Status.OPEN).exclude(last_error="")
+    return failing.order_by("-ticket_id").first()
+
+
+def job_of(ticket: Ticket) -> Job | None:
+    return None if ticket.judgment_id else Job.objects.filter(pk=ticket.pk).first()

@@ -1,0 +1,104 @@
+"""One claimed ticket: one call to the backend, then one short transaction."""
+
+import logging
+import time
+import traceback
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from judgments import AccessDenied, Backend, BackendUnavailable, JudgmentError, Result
+from judgments.tickets import ticket_state
+from triage.criteria.models import CriteriaVersion
+from triage.routing.jobs import MAX_CRASHES, still_leased
+from triage.routing.models import Job
+from triage.routing.placing import lock, place
+from triage.text import storable
+from triage.tickets.models import Event, Judgment, Ticket
+
+logger = logging.getLogger(__name__)
+
+LONGEST_BACKOFF = 30
+LONGEST_RETRY_AFTER = 3600
+
+
+def judge(job: Job, backend: Backend) -> JudgmentError | None:
+    """Returns the failure, if there was one. It has been recorded."""
+    ticket = Ticket.objects.only("subject", "body").filter(pk=job.pk).first()
+    if ticket is None:
+        return None
+    version = CriteriaVersion.objects.latest()
+    started = time.monotonic()
+    try:
+        result = _ask(job, ticket, version, backend)
+    except JudgmentError as error:
+        logger.warning("Ticket %s was not judged: %s", ticket, error)
+        _record_failure(job, error)
+        return error
+    _record_judgment(job, version, result, seconds=time.monotonic() - started)
+    return None
+
+
+def _ask(job: Job, ticket: Ticket, version: CriteriaVersion, backend: Backend) -> Result:
+    if job.crashes >= MAX_CRASHES:
+        raise JudgmentError(f"The worker stopped {MAX_CRASHES} times while judging this ticket.")
+    try:
+        return backend.ask(ticket_state(ticket.subject, ticket.body), version.criteria.questions)
+    except JudgmentError:
+        raise
+    except Exception as error:
+        # The exception's message may quote the ticket, so only its type and place are logged.
+        name = type(error).__name__
+        logger.error("%s in\n%s", name, "".join(traceback.format_tb(error.__traceback__)))
+        raise JudgmentError(f"Judging ended in an unexpected error ({name}).") from None
+
+
+@transaction.atomic
+def _record_judgment(job: Job, version: CriteriaVersion, result: Result, *, seconds: float) -> None:
+    ticket = lock(job.pk)
+    finished, _ = still_leased(job).delete()
+    if not finished:
+        return
+    ticket.failure = ""
+    ticket.judgment = Judgment.objects.create(
+        ticket=ticket,
+        version=version,
+        model=result.model,
+        answers=result.dump_answers(),
+        milliseconds=round(seconds * 1000),
+    )
+    Event.record(ticket, Event.Kind.JUDGED, model=result.model, version=version.number)
+    place(ticket)
+
+
+@transaction.atomic
+def _record_failure(job: Job, error: JudgmentError) -> None:
+    ticket = lock(job.pk)
+    wait = _wait_before_retry(error, attempts=job.attempts)
+    ready_at = None if wait is None else timezone.now() + wait
+    failure = {"last_error": str(error), "error_detail": storable(error.detail)[:500]}
+    if not still_leased(job).update(lease=None, ready_at=ready_at, **failure):
+        return
+    # A passing failure has until the deadline to pass.
+    if ticket.failure or not isinstance(error, BackendUnavailable):
+        show_failure(ticket, str(error))
+
+
+def _wait_before_retry(error: JudgmentError, *, attempts: int) -> timedelta | None:
+    if isinstance(error, AccessDenied):
+        return timedelta(seconds=LONGEST_BACKOFF)
+    if not isinstance(error, BackendUnavailable):
+        return None
+    if error.retry_after is not None:
+        return timedelta(seconds=min(error.retry_after, LONGEST_RETRY_AFTER))
+    return timedelta(seconds=min(0.25 * 2 ** min(attempts, 10), LONGEST_BACKOFF))
+
+
+def show_failure(ticket: Ticket, cause: str) -> None:
+    """Puts a locked, unjudged ticket before reviewers, unless a person has already placed it."""
+    Job.objects.filter(pk=ticket.pk).update(deadline=None)
+    if ticket.failure != cause:
+        ticket.failure = cause
+        Event.record(ticket, Event.Kind.FAILED, cause=cause)
+        place(ticket)

@@ -1,0 +1,128 @@
+"""People's answers: reading them, applying them, and taking them back."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from triage.accounts.models import Actor, User
+from triage.criteria.definition import NO, YES, Criteria, Criterion, Option
+from triage.criteria.models import CriteriaVersion
+from triage.errors import Conflict, Refused
+from triage.routing.decision import place_on_scale
+from triage.routing.placing import lock_for_change, place
+from triage.tickets.choices import Routing, Status
+from triage.tickets.models import Event, Label, Ticket
+
+
+@transaction.atomic
+def label_ticket(
+    *, ticket: Ticket, answers: Mapping[str, object], by: Actor, seen: int | None = None
+) -> Ticket:
+    if not answers:
+        raise Refused('Give at least one answer, such as {"department": "billing"}.')
+    ticket = lock_for_change(ticket.pk, seen=seen)
+    add_labels(ticket, answers, by=by)
+    place(ticket)
+    return ticket
+
+
+def add_labels(ticket: Ticket, answers: Mapping[str, object], *, by: Actor) -> None:
+    """Stores the answers and makes them the locked ticket's overrides. The caller places it."""
+    version = CriteriaVersion.objects.latest()
+    chosen = _read_answers(version.criteria, answers)
+    origin = Label.Origin.REVIEW if ticket.routing == Routing.REVIEW else Label.Origin.CORRECTION
+    event = Event.record(
+        ticket,
+        Event.Kind.LABELLED,
+        by,
+        answers=[[criterion.name, option.title] for criterion, option in chosen],
+        revision=ticket.revision,
+        before={"overrides": ticket.stored_overrides, "status": ticket.status},
+    )
+    Label.objects.bulk_create(
+        Label(
+            ticket=ticket,
+            event=event,
+            version=version,
+            origin=origin,
+            criterion=criterion.key,
+            option=option.id,
+        )
+        for criterion, option in chosen
+    )
+    for criterion, option in chosen:
+        ticket.override(**_overrides(version.criteria, criterion, option))
+
+
+@transaction.atomic
+def undo_labels(*, ticket_id: int, by: User) -> Ticket:
+    """Takes back the person's last answers, provided that nobody has changed the ticket since."""
+    event = Event.objects.filter(ticket=ticket_id, kind=Event.Kind.LABELLED, user=by).last()
+    if event is None:
+        raise Refused("There is nothing to undo.")
+    ticket = lock_for_change(ticket_id)
+    if event.data["revision"] != ticket.revision - 1:
+        raise Conflict(f"Ticket {ticket} has been changed since, so that cannot be undone.")
+    undo = Event.record(ticket, Event.Kind.UNDONE, by, answers=event.data["answers"])
+    Label.objects.bulk_create(
+        Label(
+            ticket=ticket,
+            event=undo,
+            version_id=label.version_id,
+            origin=Label.Origin.UNDO,
+            criterion=label.criterion,
+            supersedes=label,
+        )
+        for label in event.labels.all()
+    )
+    ticket.stored_overrides = event.data["before"]["overrides"]
+    ticket.set_status(Status(event.data["before"]["status"]))
+    place(ticket)
+    return ticket
+
+
+def _read_answers(
+    criteria: Criteria, answers: Mapping[str, object]
+) -> list[tuple[Criterion, Option]]:
+    chosen: dict[str, tuple[Criterion, Option]] = {}
+    for key, value in answers.items():
+        criterion, option = _read_answer(criteria, key, value)
+        if chosen.setdefault(criterion.key, (criterion, option))[1] != option:
+            raise Refused("These answers contradict each other.", field=key)
+    roles = criteria.roles
+    if roles.department in chosen and roles.applies in chosen and chosen[roles.applies][1].id == NO:
+        raise Refused("These answers contradict each other.", field=roles.applies)
+    # Choosing a department implies "not spam", so it goes first and an explicit answer wins.
+    return sorted(chosen.values(), key=lambda pair: pair[0].key != roles.department)
+
+
+def _read_answer(criteria: Criteria, key: str, value: object) -> tuple[Criterion, Option]:
+    if not (criterion := criteria.get(key)):
+        keys = ", ".join(item.key for item in criteria.items)
+        raise Refused(f"There is no such criterion. Use one of: {keys}.", field=key)
+    typed = str(value) if isinstance(value, str | int) else ""
+    if option := criterion.find(typed):
+        return criterion, option
+    if key == criteria.roles.department and typed.strip().casefold() == "none":
+        return _read_answer(criteria, criteria.roles.applies, NO)
+    raise Refused(f"Use one of: {', '.join(criterion.by_outcome)}.", field=key)
+
+
+def _overrides(criteria: Criteria, criterion: Criterion, option: Option) -> dict[str, object]:
+    roles, is_yes = criteria.roles, option.id == YES
+    match criterion.key:
+        case roles.department:
+            return {"department": option.id, "fits_a_department": True, "is_spam": False}
+        case roles.applies if is_yes:
+            return {"fits_a_department": True}
+        case roles.applies:
+            return {"fits_a_department": False, "department": None}
+        case roles.urgency:
+            return {"is_urgent": is_yes, "priority": None}
+        case roles.frustration:
+            level = criterion.options.index(option)
+            return {"frustration": place_on_scale(level, levels=len(criterion.options))}
+        case roles.spam:
+            return {"is_spam": is_yes}
+        case _:
+            return {}

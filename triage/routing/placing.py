@@ -1,0 +1,98 @@
+"""Applies the decision to a stored ticket. Every change of place goes through `place`."""
+
+from triage.criteria.definition import Criteria
+from triage.criteria.models import CriteriaVersion, Department
+from triage.errors import Conflict
+from triage.routing.decision import Decision, Facts, decide
+from triage.tickets.choices import Status
+from triage.tickets.models import Event, Ticket
+
+# The customer's text never changes, and may be a megabyte.
+CHANGING_FIELDS = (
+    "status",
+    "routing",
+    "priority",
+    "department",
+    "assignee",
+    "resolved_at",
+    "judgment",
+    "failure",
+    "review_reasons",
+    "stored_overrides",
+    "revision",
+)
+
+
+def lock(ticket_id: int) -> Ticket:
+    """The ticket as it is now, ours alone until the transaction ends."""
+    return Ticket.objects.select_for_update().defer("body", "metadata").get(pk=ticket_id)
+
+
+def lock_for_change(ticket_id: int, *, seen: int | None = None) -> Ticket:
+    """Locks a ticket for a person, whose page showed revision `seen`."""
+    ticket = lock(ticket_id)
+    if seen is not None and seen != ticket.revision:
+        event = ticket.events.exclude(actor="").last()
+        raise Conflict(f"{event.actor if event else 'Someone'} changed ticket {ticket} first.")
+    ticket.revision += 1
+    return ticket
+
+
+def criteria_for(ticket: Ticket) -> Criteria:
+    """A ticket is decided by the version that judged it, so publishing never moves it."""
+    version = ticket.judgment.version if ticket.judgment else CriteriaVersion.objects.latest()
+    return version.criteria
+
+
+def decision_for(ticket: Ticket, departments: list[Department]) -> Decision:
+    answers = ticket.judgment.result.answers if ticket.judgment else {}
+    names = {department.key: department.name for department in departments}
+    return decide(answers, Facts(names, ticket.overrides, ticket.failure), criteria_for(ticket))
+
+
+def place(ticket: Ticket) -> None:
+    """Decides again and saves. The caller holds the ticket's lock."""
+    departments = list(Department.objects.open())
+    decision = decision_for(ticket, departments)
+    before = _whereabouts(ticket)
+    department = next((d for d in departments if d.key == decision.department), None)
+    _move(ticket, department)
+    ticket.routing, ticket.priority = decision.routing, decision.priority
+    ticket.review_reasons = list(decision.doubts.values())
+    if decision.is_spam:
+        ticket.set_status(Status.SPAM)
+    elif ticket.status == Status.SPAM:
+        ticket.set_status(Status.OPEN)
+    ticket.save(update_fields=CHANGING_FIELDS)
+    if _whereabouts(ticket) != before:
+        Event.record(
+            ticket,
+            Event.Kind.DECIDED,
+            routing=decision.routing,
+            department=decision.department,
+            department_name=department and department.name,
+            priority=decision.priority.key,
+            is_spam=decision.is_spam,
+            reasons=ticket.review_reasons,
+            explanation=decision.explanation,
+        )
+
+
+def _move(ticket: Ticket, department: Department | None) -> None:
+    """A ticket that leaves one department for another does not stay with the first one's agent."""
+    is_handed_on = department and ticket.department_id not in (None, department.pk)
+    assignee = ticket.assignee if is_handed_on else None
+    if assignee and department and not department.members.contains(assignee):
+        Event.record(ticket, Event.Kind.CHANGED, field="assignee", old=str(assignee), new=None)
+        ticket.assignee = None
+    ticket.department = department
+
+
+def _whereabouts(ticket: Ticket) -> tuple[object, ...]:
+    return (
+        ticket.routing,
+        ticket.department_id,
+        ticket.priority,
+        ticket.status,
+        ticket.review_reasons,
+    )

@@ -1,0 +1,32 @@
+"""Judges a text and decides where it would go, without storing anything."""
+
+from dataclasses import dataclass
+
+from judgments import JudgmentError, Result
+from judgments.tickets import ticket_state
+from triage.backends import awaits_models, get_backend
+from triage.criteria.checking import checked
+from triage.criteria.definition import Criteria
+from triage.errors import Refused
+from triage.routing.decision import Decision, Facts, decide
+
+
+@dataclass(frozen=True)
+class Preview:
+    criteria: Criteria
+    result: Result
+    decision: Decision
+    department_name: str | None
+
+
+def preview(text: str, criteria: Criteria) -> Preview:
+    criteria = checked(criteria)
+    if awaits_models():
+        raise Refused("The models are still downloading. Try again when they are ready.")
+    try:
+        result = get_backend(tries=1).ask(ticket_state("", text), criteria.questions)
+    except JudgmentError as error:
+        raise Refused(f"{error} {error.detail}".strip()) from error
+    names = {option.id: option.name for option in criteria.department.options}
+    decision = decide(result.answers, Facts(departments=names), criteria)
+    return Preview(criteria, result, decision, names.get(decision.department or ""))

@@ -1,0 +1,40 @@
+"""Finds tickets that nothing else would move."""
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from triage.criteria.models import Department
+from triage.routing.download import current_download, downloaded_since
+from triage.routing.judging import show_failure
+from triage.routing.models import Job
+from triage.routing.placing import lock, place
+from triage.tickets.choices import UNFINISHED
+from triage.tickets.models import Ticket
+
+# Pages call this too, and must not be held up by a large backlog.
+MOST_AT_ONCE = 50
+
+
+def show_overdue() -> None:
+    """Sends tickets that are past their deadline to review. They are still judged later."""
+    now = timezone.now()
+    overdue = list(Job.objects.filter(deadline__lte=now)[:MOST_AT_ONCE])
+    if not overdue or downloaded_since(now - settings.JUDGMENT_DEADLINE):
+        return
+    download = current_download()
+    cause = (download and download.error) or "No worker has reached it in time."
+    for job in overdue:
+        with transaction.atomic():
+            ticket = lock(job.pk)
+            if ticket.judgment_id is None:
+                show_failure(ticket, job.last_error or cause)
+
+
+def empty_retired_departments() -> None:
+    """Also catches a ticket that was routed in the moment its department was retired."""
+    retired = list(Department.objects.filter(is_retired=True))
+    stranded = Ticket.objects.filter(status__in=UNFINISHED, department__in=retired)
+    for ticket_id in list(stranded.values_list("pk", flat=True)):
+        with transaction.atomic():
+            place(lock(ticket_id))

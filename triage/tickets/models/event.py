@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+
+from triage.accounts.models import Actor, User
+from triage.tickets.models.ticket import Ticket
+
+
+class Event(models.Model):
+    """One step in a ticket's history. It holds no customer text."""
+
+    class Kind(models.TextChoices):
+        JUDGED = "judged"
+        FAILED = "failed"
+        DECIDED = "decided"
+        LABELLED = "labelled"
+        UNDONE = "undone"
+        CHANGED = "changed"
+
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=20, choices=Kind)
+    # The name outlives the account, so history stays readable.
+    actor = models.TextField(blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    data = models.JSONField(default=dict)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"#{self.ticket_id} {self.kind}"
+
+    @classmethod
+    def record(cls, ticket: Ticket, kind: Kind, by: Actor | None = None, **data: Any) -> "Event":
+        user = by if isinstance(by, User) else None
+        return cls.objects.create(
+            ticket=ticket, kind=kind, actor=str(by or ""), user=user, data=data
+        )

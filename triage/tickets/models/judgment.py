@@ -1,0 +1,30 @@
+from functools import cached_property
+
+from django.db import models
+
+from judgments import Result
+from triage.criteria.models import CriteriaVersion
+
+
+class Judgment(models.Model):
+    """The backend's answers to every criterion. It never changes, and holds no customer text."""
+
+    ticket = models.ForeignKey("Ticket", models.CASCADE, related_name="judgments", db_index=False)
+    round = models.PositiveSmallIntegerField(default=1)
+    version = models.ForeignKey(CriteriaVersion, models.PROTECT, db_index=False)
+    model = models.CharField(max_length=200)
+    answers = models.JSONField()
+    milliseconds = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["ticket", "round"], name="one_judgment_per_round")
+        ]
+
+    def __str__(self) -> str:
+        return f"Judgment of #{self.ticket_id}"
+
+    @cached_property
+    def result(self) -> Result:
+        return Result(model=self.model, answers=self.answers)

@@ -1,0 +1,126 @@
+import re
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from triage.accounts.models import Actor, ApiKey, Role, User
+from triage.criteria.models import Department
+from triage.tickets.choices import Priority, Routing, Status
+from triage.tickets.overrides import Overrides
+
+TIME_TO_ANSWER = {
+    Priority.URGENT: timedelta(hours=1),
+    Priority.HIGH: timedelta(hours=4),
+    Priority.NORMAL: timedelta(days=1),
+    Priority.LOW: timedelta(days=3),
+}
+SEARCHED_FIELDS = ("subject", "requester", "external_id", "body")
+
+
+class TicketQuerySet(models.QuerySet["Ticket"]):
+    def visible_to(self, actor: Actor) -> "TicketQuerySet":
+        """The one visibility rule. Every list, count and endpoint starts here."""
+        if actor.role == Role.ADMIN:
+            return self.all()
+        if isinstance(actor, ApiKey) and actor.role == Role.INTAKE:
+            return self.filter(source=actor.source)
+        visible = Q(department__in=actor.departments.all())
+        if isinstance(actor, User):
+            visible |= Q(assignee=actor)
+        if actor.can_review:
+            visible |= Q(department=None)
+        return self.filter(visible)
+
+    def in_review(self) -> "TicketQuerySet":
+        return self.filter(status=Status.OPEN, department=None, routing=Routing.REVIEW)
+
+    def most_urgent_first(self) -> "TicketQuerySet":
+        return self.order_by("-priority", "created_at", "id")
+
+    def search(self, text: str) -> "TicketQuerySet":
+        """Tickets that contain every word, as typed."""
+        found = self.all()
+        for word in text.split():
+            # SQLite's LIKE ignores case in ASCII only.
+            lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+            anywhere = [(f"{field}__{lookup}", value) for field in SEARCHED_FIELDS]
+            found = found.filter(Q(*anywhere, _connector=Q.OR))
+        return found
+
+
+class Ticket(models.Model):
+    created_at = models.DateTimeField(default=timezone.now)
+    source = models.CharField(max_length=120)
+    external_id = models.CharField(max_length=255, null=True)  # noqa: DJ001 - nulls never clash
+    fingerprint = models.CharField(max_length=64)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    routing = models.CharField(max_length=10, choices=Routing, default=Routing.WAITING)
+    priority = models.SmallIntegerField(choices=Priority, default=Priority.NORMAL)
+    department = models.ForeignKey(Department, models.PROTECT, null=True, db_index=False)
+    assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    resolved_at = models.DateTimeField(null=True)
+
+    judgment = models.ForeignKey("Judgment", models.SET_NULL, null=True, related_name="+")
+    failure = models.TextField(blank=True, help_text="Why there is no judgment yet.")
+    review_reasons = models.JSONField(default=list)
+    stored_overrides = models.JSONField(default=dict)
+    revision = models.PositiveIntegerField(default=0, help_text="Counts people's changes.")
+
+    requester = models.TextField(blank=True)
+    subject = models.TextField(blank=True)
+    metadata = models.JSONField(default=dict)
+    body = models.TextField(blank=True)
+
+    objects = TicketQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["external_id", "source"], name="one_ticket_per_id"),
+            models.CheckConstraint(
+                name="open_ticket_is_in_some_list",
+                condition=Q(department__isnull=False)
+                | Q(routing__in=[Routing.WAITING, Routing.REVIEW])
+                | Q(status=Status.SPAM),
+            ),
+        ]
+        indexes = [
+            models.Index(
+                name="ticket_queue",
+                fields=["status", "department", "routing", "-priority", "created_at"],
+            ),
+            models.Index(name="ticket_order", fields=["status", "-priority", "created_at"]),
+            models.Index(name="ticket_source", fields=["source", "id"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("ticket", args=[self.pk])
+
+    @property
+    def overrides(self) -> Overrides:
+        return Overrides.model_validate(self.stored_overrides)
+
+    def override(self, **changes: Any) -> None:
+        changed = self.overrides.model_copy(update=changes)
+        self.stored_overrides = changed.model_dump(mode="json", exclude_none=True)
+
+    def set_status(self, status: Status) -> None:
+        if status != self.status:
+            self.status = status
+            self.resolved_at = timezone.now() if status == Status.RESOLVED else None
+
+    @property
+    def priority_key(self) -> str:
+        return Priority(self.priority).key
+
+    @property
+    def due_at(self) -> datetime:
+        return self.created_at + TIME_TO_ANSWER[Priority(self.priority)]

@@ -1,0 +1,55 @@
+"""Who may open a page, and which tickets it may find."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django_htmx.middleware import HtmxDetails
+
+from triage.accounts.models import User
+from triage.tickets.models import Ticket
+
+View = Callable[..., HttpResponse]
+
+
+class PageRequest(HttpRequest):
+    """A request that has passed the sign-in and htmx middleware."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def _only_for(is_allowed: Callable[[User], bool], otherwise: str) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: PageRequest, **kwargs: Any) -> HttpResponse:
+            if not is_allowed(request.user):
+                raise PermissionDenied(otherwise)
+            return view(request, **kwargs)
+
+        return guarded
+
+    return decorate
+
+
+admins_only = _only_for(lambda user: user.is_admin, "This page is for admins.")
+reviewers_only = _only_for(lambda user: user.is_reviewer, "This page is for reviewers.")
+
+
+def visible_ticket(request: PageRequest, ticket_id: int) -> Ticket:
+    tickets = Ticket.objects.visible_to(request.user)
+    return get_object_or_404(
+        tickets.select_related("department", "assignee", "judgment__version"), pk=ticket_id
+    )
+
+
+def can_see(request: PageRequest, ticket_id: int) -> bool:
+    return Ticket.objects.visible_to(request.user).filter(pk=ticket_id).exists()
+
+
+def number_in(text: str | None) -> int | None:
+    """A whole number from a form or a query, or None for anything else."""
+    return int(text) if text and text.isdecimal() and len(text) < 19 else None

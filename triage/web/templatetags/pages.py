@@ -1,0 +1,61 @@
+import json
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.utils import timezone
+from django.utils.safestring import SafeString, mark_safe
+from lucide.templatetags.lucide import lucide
+
+from triage.criteria.definition import as_text
+from triage.intake.samples import SAMPLE_SOURCE
+from triage.reports.board import board_for
+from triage.routing.download import current_download
+from triage.tickets.models import Ticket
+from triage.web.editing import address
+
+register = template.Library()
+register.filter(as_text)
+register.simple_tag(address)
+register.simple_tag(board_for)
+register.simple_tag(current_download)
+
+_icons: dict[str, SafeString] = {}
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    if name not in _icons:
+        _icons[name] = mark_safe(lucide(name, size=16, aria_hidden="true", **{"class": "icon"}))
+    return _icons[name]
+
+
+@register.filter
+def age(moment: datetime) -> str:
+    minutes = int((timezone.now() - moment).total_seconds() // 60)
+    if minutes < 1:
+        return "<1 min"
+    if minutes < 60:
+        return f"{minutes} min"
+    return f"{minutes // 60} h" if minutes < 48 * 60 else f"{minutes // (24 * 60)} d"
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share * 100:.0f}"
+
+
+@register.filter
+def is_sample(ticket: Ticket) -> bool:
+    return ticket.source == SAMPLE_SOURCE
+
+
+@register.filter
+def origin(ticket: Ticket) -> str:
+    kind, _, name = ticket.source.partition(":")
+    return {"key": f"by API from {name}", "form": "by the form", "sample": "as a sample"}[kind]
+
+
+@register.filter
+def pretty_json(value: Any) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)

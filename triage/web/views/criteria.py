@@ -1,0 +1,99 @@
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from triage.criteria.changes import describe_changes
+from triage.criteria.checking import checked
+from triage.criteria.definition import Criteria
+from triage.criteria.drafts import discard_draft, load_draft, save_draft
+from triage.criteria.models import CriteriaVersion, Draft
+from triage.errors import Refused
+from triage.routing.publishing import departments_retired_by, publish
+from triage.web.access import PageRequest, admins_only, number_in
+from triage.web.editing import address, apply_action, apply_fields
+
+
+@require_http_methods(["GET", "POST"])
+@admins_only
+def editor(request: PageRequest) -> HttpResponse:
+    """Every post saves the draft. One from a button also changes its shape."""
+    if request.method == "GET":
+        return render(request, "criteria/editor.html", _context(load_draft(request.user)))
+    focus = problem = None
+    with transaction.atomic():
+        draft = load_draft(request.user)
+        apply_fields(draft, request.POST)
+        try:
+            focus = apply_action(draft, request.POST)
+        except Refused as refusal:
+            problem = str(refusal)
+        save_draft(owner=request.user, criteria=draft)
+    if not request.htmx:
+        return redirect("publish" if "publish" in request.POST else "criteria")
+    part = "reshaped" if request.POST.get("action") else "draft-state"
+    context = _context(draft) | {"focus": focus, "problem": problem}
+    return render(request, f"criteria/editor.html#{part}", context)
+
+
+def _context(draft: Criteria) -> dict[str, Any]:
+    published = CriteriaVersion.objects.latest()
+    return {
+        "draft": draft,
+        "companion": draft.get(draft.roles.applies),
+        "urgency": draft.get(draft.roles.urgency),
+        "spam": draft.get(draft.roles.spam),
+        "published": published,
+        "changes": list(describe_changes(published.criteria, draft)),
+    }
+
+
+@require_POST
+@admins_only
+def discard(request: PageRequest) -> HttpResponse:
+    discard_draft(owner=request.user)
+    messages.success(request, "Your draft was discarded.")
+    return redirect("criteria")
+
+
+@require_http_methods(["GET", "POST"])
+@admins_only
+def publish_page(request: PageRequest) -> HttpResponse:
+    try:
+        draft = checked(load_draft(request.user))
+        return _publish(request, draft) if request.method == "POST" else _confirm(request, draft)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("criteria")
+
+
+def _confirm(request: PageRequest, draft: Criteria) -> HttpResponse:
+    published = CriteriaVersion.objects.latest()
+    if not (changes := list(describe_changes(published.criteria, draft))):
+        raise Refused("There is nothing to publish: the draft matches the published criteria.")
+    context = {
+        "draft": draft,
+        "published": published,
+        "changes": changes,
+        "retiring": departments_retired_by(draft),
+        "is_stale": Draft.objects.filter(owner=request.user).exclude(based_on=published).exists(),
+    }
+    return render(request, "criteria/publish.html", context)
+
+
+def _publish(request: PageRequest, draft: Criteria) -> HttpResponse:
+    seen = get_object_or_404(CriteriaVersion, number=number_in(request.POST.get("after")))
+    retiring = departments_retired_by(draft)
+    heirs = {old.key: request.POST.get(address("heir", old.key)) for old in retiring}
+    version = publish(
+        criteria=draft,
+        after=seen.number,
+        moves={old: heir for old, heir in heirs.items() if heir},
+        by=request.user,
+    )
+    discard_draft(owner=request.user)
+    messages.success(request, f"{version} is published. New tickets are judged by it.")
+    return redirect("criteria")

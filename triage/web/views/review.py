@@ -1,0 +1,91 @@
+"""Each answer comes back with the next ticket, so reviewing takes one key and no page load."""
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_GET, require_POST
+
+from triage.errors import Conflict, Refused
+from triage.routing.labelling import undo_labels
+from triage.routing.review import give_verdict, hold, next_to_review
+from triage.routing.verdicts import verdicts_for
+from triage.web.access import PageRequest, can_see, number_in, reviewers_only, visible_ticket
+from triage.web.wording import outcome_of
+
+# The page carries the ids of the tickets that this reviewer skipped and answered.
+REMEMBERED = 100
+
+
+@require_GET
+@reviewers_only
+def review(request: PageRequest) -> HttpResponse:
+    return _show(request, _Sitting(request), prefer=number_in(request.GET.get("ticket")))
+
+
+@require_POST
+@reviewers_only
+def answer(request: PageRequest, ticket_id: int) -> HttpResponse:
+    sitting = _Sitting(request)
+    verdict, seen = request.POST.get("verdict", ""), number_in(request.POST.get("revision"))
+    try:
+        if not can_see(request, ticket_id):
+            raise Conflict(f"Ticket #{ticket_id} has already gone to a department.")
+        ticket = give_verdict(ticket_id=ticket_id, verdict=verdict, by=request.user, seen=seen or 0)
+    except Refused as refusal:
+        return _show(request, sitting, prefer=ticket_id, problem=str(refusal))
+    sitting.answered.append(ticket_id)
+    return _show(request, sitting, notice=outcome_of(ticket))
+
+
+@require_POST
+@reviewers_only
+def skip(request: PageRequest, ticket_id: int) -> HttpResponse:
+    sitting = _Sitting(request)
+    sitting.skipped.append(ticket_id)
+    return _show(request, sitting, notice=f"Skipped ticket #{ticket_id}.")
+
+
+@require_POST
+@reviewers_only
+def undo(request: PageRequest) -> HttpResponse:
+    sitting = _Sitting(request)
+    try:
+        if not sitting.answered:
+            raise Refused("There is nothing to undo.")
+        ticket = undo_labels(ticket_id=sitting.answered.pop(), by=request.user)
+    except Refused as refusal:
+        return _show(request, sitting, problem=str(refusal))
+    return _show(request, sitting, prefer=ticket.pk, notice=f"Undid your answer to {ticket}.")
+
+
+@require_POST
+@reviewers_only
+def keep_holding(request: PageRequest, ticket_id: int) -> HttpResponse:
+    hold(visible_ticket(request, ticket_id).pk, request.user)
+    return HttpResponse(status=204)
+
+
+class _Sitting:
+    def __init__(self, request: PageRequest) -> None:
+        self.skipped, self.answered = (
+            [pk for text in request.POST.getlist(name)[-REMEMBERED:] if (pk := number_in(text))]
+            for name in ("skipped", "answered")
+        )
+
+
+def _show(
+    request: PageRequest,
+    sitting: _Sitting,
+    *,
+    prefer: int | None = None,
+    notice: str = "",
+    problem: str = "",
+) -> HttpResponse:
+    ticket = next_to_review(request.user, prefer=prefer, skipped=sitting.skipped)
+    context = {
+        "ticket": ticket,
+        "verdicts": ticket and verdicts_for(ticket),
+        "sitting": sitting,
+        "notice": notice,
+        "problem": problem,
+    }
+    return render(request, "review.html#next" if request.htmx else "review.html", context)
