@@ -34,7 +34,10 @@ def add_samples() -> None:
     Ticket.objects.bulk_update(tickets, ["created_at"])
 
 
+@transaction.atomic
 def remove_samples() -> int:
     """Their judgments, labels and history go with them."""
+    # Locked first, or a worker could add a judgment to a ticket that is half deleted.
+    list(samples().select_for_update().values_list("pk"))
     _, deleted = samples().delete()
     return deleted.get(Ticket._meta.label, 0)

@@ -44,7 +44,12 @@ def prepare_backend() -> bool:
 def _warm_up() -> None:
     """Loads the models, so that the first ticket neither waits for that nor is blamed for it."""
     ModelDownload.objects.update(share=1, error="")
-    get_local_backend().ask("Hello", CriteriaVersion.objects.latest().criteria.questions)
+    questions = CriteriaVersion.objects.latest().criteria.questions
+    try:
+        get_local_backend().ask("Hello", questions)
+    except Exception:
+        # Judging goes ahead, so that each ticket shows the failure instead of waiting unexplained.
+        logger.exception("The local models failed on their first question.")
 
 
 def _download() -> bool:

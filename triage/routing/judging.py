@@ -58,7 +58,7 @@ def _ask(job: Job, ticket: Ticket, version: CriteriaVersion, backend: Backend) -
 def _record_judgment(job: Job, version: CriteriaVersion, result: Result, *, seconds: float) -> None:
     ticket = lock(job.pk)
     finished, _ = still_leased(job).delete()
-    if not finished:
+    if not (ticket and finished):
         return
     ticket.failure = ""
     ticket.judgment = Judgment.objects.create(
@@ -78,7 +78,7 @@ def _record_failure(job: Job, error: JudgmentError) -> None:
     wait = _wait_before_retry(error, attempts=job.attempts)
     ready_at = None if wait is None else timezone.now() + wait
     failure = {"last_error": str(error), "error_detail": storable(error.detail)[:500]}
-    if not still_leased(job).update(lease=None, ready_at=ready_at, **failure):
+    if not (ticket and still_leased(job).update(lease=None, ready_at=ready_at, **failure)):
         return
     # A passing failure has until the deadline to pass.
     if ticket.failure or not isinstance(error, BackendUnavailable):

@@ -23,14 +23,16 @@ CHANGING_FIELDS = (
 )
 
 
-def lock(ticket_id: int) -> Ticket:
-    """The ticket as it is now, ours alone until the transaction ends."""
-    return Ticket.objects.select_for_update().defer("body", "metadata").get(pk=ticket_id)
+def lock(ticket_id: int) -> Ticket | None:
+    """The ticket as it is now, ours alone until the transaction ends. None if it was deleted."""
+    return Ticket.objects.select_for_update().defer("body", "metadata").filter(pk=ticket_id).first()
 
 
 def lock_for_change(ticket_id: int, *, seen: int | None = None) -> Ticket:
     """Locks a ticket for a person, whose page showed revision `seen`."""
     ticket = lock(ticket_id)
+    if ticket is None:
+        raise Conflict(f"Ticket #{ticket_id} has been deleted.")
     if seen is not None and seen != ticket.revision:
         event = ticket.events.exclude(actor="").last()
         raise Conflict(f"{event.actor if event else 'Someone'} changed ticket {ticket} first.")

@@ -29,8 +29,8 @@ def next_to_review(
     preferred = free.filter(pk=prefer) if prefer else free.none()
     for candidates in (preferred, free.exclude(pk__in=skipped)):
         while ticket_id := candidates.values_list("pk", flat=True).first():
-            if hold(ticket_id, reviewer):
-                return Ticket.objects.get(pk=ticket_id)
+            if hold(ticket_id, reviewer) and (held := Ticket.objects.filter(pk=ticket_id).first()):
+                return held
     return None
 
 

@@ -22,13 +22,21 @@ def show_overdue() -> None:
     overdue = list(Job.objects.filter(deadline__lte=now)[:MOST_AT_ONCE])
     if not overdue or downloaded_since(now - settings.JUDGMENT_DEADLINE):
         return
-    download = current_download()
-    cause = (download and download.error) or "No worker has reached it in time."
+    cause = _cause_of_delay()
     for job in overdue:
         with transaction.atomic():
             ticket = lock(job.pk)
-            if ticket.judgment_id is None:
+            if ticket and ticket.judgment_id is None:
                 show_failure(ticket, job.last_error or cause)
+
+
+def _cause_of_delay() -> str:
+    if (download := current_download()) and download.error:
+        return download.error
+    # Workers try few tickets during an outage, so the rest have no failure of their own.
+    if retrying := Job.objects.exclude(last_error="").exclude(ready_at=None).last():
+        return retrying.last_error
+    return "No worker has reached it in time."
 
 
 def empty_retired_departments() -> None:
@@ -37,4 +45,5 @@ def empty_retired_departments() -> None:
     stranded = Ticket.objects.filter(status__in=UNFINISHED, department__in=retired)
     for ticket_id in list(stranded.values_list("pk", flat=True)):
         with transaction.atomic():
-            place(lock(ticket_id))
+            if ticket := lock(ticket_id):
+                place(ticket)

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import suppress
 
 from django.conf import settings
 
@@ -20,7 +21,8 @@ def wait_until_judged(ticket: Ticket, *, seconds: float) -> None:
         _poll(ticket, min(seconds, MAX_WAIT_SECONDS))
     finally:
         _seats.release()
-    ticket.refresh_from_db()
+    with suppress(Ticket.DoesNotExist):
+        ticket.refresh_from_db()
 
 
 def _poll(ticket: Ticket, seconds: float) -> None:
