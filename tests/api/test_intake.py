@@ -3,6 +3,7 @@ import json
 from functools import partial
 
 import pytest
+from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -125,7 +126,7 @@ def test_a_missing_slash_is_an_error_and_not_a_redirect_that_drops_the_ticket(ap
     assert api.post({"body": "x"}, "/api/v1/tickets").status_code == 404
 
 
-@pytest.mark.parametrize("wait", ["soon", "-1"])
+@pytest.mark.parametrize("wait", ["soon", "-1", "nan"])
 def test_a_senseless_wait_is_refused_before_anything_is_stored(api, wait):
     assert api.post({"body": "x"}, f"?wait={wait}").json()["errors"][0]["field"] == "wait"
     assert Ticket.objects.count() == 0
@@ -141,21 +142,35 @@ def test_an_external_id_is_unique_for_a_keys_name(db):
     assert other.post(sent).status_code == 201
 
 
-@pytest.mark.django_db(transaction=True)
-def test_one_external_id_at_the_same_moment_makes_one_ticket(api):
+@pytest.fixture
+def slow_inserts(transactional_db):
+    """Makes inserts overlap on PostgreSQL. On SQLite they never do."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("""
+            CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
+                AS 'BEGIN PERFORM pg_sleep(0.02); RETURN NEW; END';
+            CREATE TRIGGER dawdle BEFORE INSERT ON tickets_ticket
+                FOR EACH ROW EXECUTE FUNCTION dawdle();
+        """)
+        yield
+        cursor.execute("DROP FUNCTION dawdle CASCADE")
+
+
+def test_one_external_id_at_the_same_moment_makes_one_ticket(slow_inserts, api):
     responses = at_once(*[partial(api.post, {"body": "x", "external_id": "7"})] * 6)
     assert sorted(response.status_code for response in responses) == [200] * 5 + [201]
     assert {response.json()["id"] for response in responses} == {Ticket.objects.get().pk}
 
 
-@pytest.mark.django_db(transaction=True)
-def test_overlapping_bulk_requests_store_each_ticket_once(api):
-    tickets = [{"body": "x", "external_id": number} for number in range(300)]
-    responses = at_once(
-        *[partial(api.post, {"tickets": t}, "bulk/") for t in (tickets, tickets[::-1])]
-    )
+def test_overlapping_bulk_requests_store_each_ticket_once(slow_inserts, api):
+    tickets = [{"body": "x", "external_id": number} for number in range(20)]
+    orders = [tickets, tickets[::-1]]
+    responses = at_once(*[partial(api.post, {"tickets": order}, "bulk/") for order in orders])
     assert [response.status_code for response in responses] == [200, 200]
-    assert Ticket.objects.count() == 300
+    assert Ticket.objects.count() == 20
 
 
 def test_bulk_answers_each_ticket_in_order(api):

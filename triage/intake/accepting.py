@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 
 from triage.errors import Conflict, Refused
 from triage.intake.submission import Submission, read_submission
@@ -59,6 +59,8 @@ def _store(
     submissions: Sequence[Submission], source: str, is_live: bool
 ) -> list[Accepted | Conflict]:
     ids = [submission.external_id for submission in submissions if submission.external_id]
+    if len(ids) > 1:
+        _take_turns(source)
     stored = Ticket.objects.filter(source=source, external_id__in=ids)
     known = {t.external_id: t for t in stored.select_related("department", "assignee", "judgment")}
     outcomes = [_outcome(_ticket_for(submission, source), known) for submission in submissions]
@@ -66,6 +68,13 @@ def _store(
     if new:
         enqueue(Ticket.objects.bulk_create(new), is_live=is_live)
     return outcomes
+
+
+def _take_turns(source: str) -> None:
+    """Batches that share ids in another order would deadlock. SQLite has one writer anyway."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [source])
 
 
 def _outcome(ticket: Ticket, known: dict[str | None, Ticket]) -> Accepted | Conflict:
