@@ -1,5 +1,6 @@
 """All settings, driven by the environment. docs/running.md lists the variables."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -14,19 +15,21 @@ from triage.secret import stored_secret
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
+# Compose passes a variable that is not set as an empty one.
+env.ENVIRON = {name: value for name, value in os.environ.items() if value}
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
-DATA_DIR = Path(env.str("TRIAGE_DATA_DIR", "") or user_data_path("triage")).expanduser()
+DATA_DIR = Path(env.str("TRIAGE_DATA_DIR", user_data_path("triage"))).expanduser()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 # Judging
 
-BACKEND = env.str("TRIAGE_BACKEND", "") or "local"
-SYSTEMONE_BASE_URL = env.str("TYPESAFE_BASE_URL", "") or systemone.DEFAULT_BASE_URL
+BACKEND = env.str("TRIAGE_BACKEND", "local")
+SYSTEMONE_BASE_URL = env.str("TYPESAFE_BASE_URL", systemone.DEFAULT_BASE_URL)
 SYSTEMONE_API_KEY = env.str("TYPESAFE_API_KEY", "")
-SYSTEMONE_MODEL = env.str("TYPESAFE_DEFAULT_MODEL", "") or systemone.DEFAULT_MODEL
+SYSTEMONE_MODEL = env.str("TYPESAFE_DEFAULT_MODEL", systemone.DEFAULT_MODEL)
 MODEL_THREADS = env.int("TRIAGE_MODEL_THREADS", None)
 JUDGMENT_DEADLINE = timedelta(seconds=env.int("TRIAGE_JUDGMENT_DEADLINE", 120))
 
@@ -52,7 +55,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", "")
 SWEEP_SECONDS = 1
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_timeout": 5, "socket_connect_timeout": 2} if REDIS_URL else {"polling_interval": 0.01}
 )
@@ -70,7 +73,8 @@ CELERY_BEAT_SCHEDULE = {
 # Serving
 
 DEBUG = env.bool("TRIAGE_DEBUG", False)
-SECRET_KEY = env.str("TRIAGE_SECRET_KEY", "") or stored_secret(DATA_DIR)
+# Not through `env`, which would take a key that starts with $ for another variable's name.
+SECRET_KEY = os.environ.get("TRIAGE_SECRET_KEY") or stored_secret(DATA_DIR)
 PUBLIC_URL = env.str("TRIAGE_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
@@ -158,7 +162,7 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
-TIME_ZONE = env.str("TRIAGE_TIME_ZONE", "") or "UTC"
+TIME_ZONE = env.str("TRIAGE_TIME_ZONE", "UTC")
 USE_I18N = False
 
 # Signing in

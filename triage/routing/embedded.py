@@ -5,7 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from celery.worker import WorkController, state
+from celery.signals import task_postrun, task_prerun
+from celery.worker import WorkController
 from django.conf import settings
 from django.db import close_old_connections
 
@@ -20,22 +21,31 @@ SECONDS_TO_FINISH = 5
 
 @contextmanager
 def embedded_worker() -> Iterator[None]:
+    """For a process that exits afterwards: the worker is left paused, not stopped."""
     if not settings.REDIS_URL:
         expire_leases()
-    stopping = threading.Event()
-    worker = WorkController(app=app, pool_cls="solo", without_mingle=True, without_gossip=True)
-    working = threading.Thread(target=worker.start, name="worker", daemon=True)
-    sweeping = threading.Thread(target=_keep_sweeping, args=[stopping], name="sweeper", daemon=True)
     retry_failed()
-    working.start()
-    sweeping.start()
+    between_tasks = _start_worker()
+    stopping = threading.Event()
+    sweeper = threading.Thread(target=_keep_sweeping, args=[stopping], name="sweeper", daemon=True)
+    sweeper.start()
     try:
         yield
     finally:
         stopping.set()
+        sweeper.join(SECONDS_TO_FINISH)
         # Lets the ticket in hand finish, so that stopping is not counted as its crash.
-        state.should_stop = 0  # type: ignore[assignment]
-        working.join(SECONDS_TO_FINISH)
+        between_tasks.acquire(timeout=SECONDS_TO_FINISH)
+
+
+def _start_worker() -> threading.Semaphore:
+    """Whoever takes the semaphore pauses the worker. Celery's own stop idles for up to 4 s."""
+    between_tasks = threading.Semaphore()
+    task_prerun.connect(lambda **_: between_tasks.acquire(), weak=False)
+    task_postrun.connect(lambda **_: between_tasks.release(), weak=False)
+    worker = WorkController(app=app, pool_cls="solo", without_mingle=True, without_gossip=True)
+    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    return between_tasks
 
 
 def _keep_sweeping(stopping: threading.Event) -> None:

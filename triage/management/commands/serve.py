@@ -6,11 +6,10 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
+from django.db import OperationalError, connection
 from waitress.server import create_server
 
 from triage.accounts.setup import issue_setup_token
-from triage.backends import get_backend
 from triage.intake.samples import add_samples
 from triage.routing.embedded import embedded_worker
 from triage.web.wording import invitation_to_set_up
@@ -20,7 +19,6 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 
 class Command(BaseCommand):
     help = "Migrates, then runs the web server, a worker and the sweeper in one process."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1")
@@ -28,9 +26,8 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="add sample tickets, once")
 
     def handle(self, *, host: str, port: int, demo: bool, **_: Any) -> None:
-        get_backend()  # A mistyped setting should stop the start, not the first ticket.
         server = _listen(host, port)
-        call_command("migrate", verbosity=0)
+        _migrate()
         if demo:
             add_samples()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -43,6 +40,13 @@ class Command(BaseCommand):
         self.stderr.write(f"Triage is running at {address}/", style_func=str)
         if token := issue_setup_token():
             self.stderr.write(invitation_to_set_up(address, token) + "\n", style_func=str)
+
+
+def _migrate() -> None:
+    try:
+        call_command("migrate", verbosity=0)
+    except OperationalError as error:
+        raise CommandError(f"Cannot use the database: {error}") from None
 
 
 def _listen(host: str, port: int) -> Any:
@@ -60,7 +64,7 @@ def _listen(host: str, port: int) -> Any:
             max_request_body_size=3 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
             clear_untrusted_proxy_headers=False,
         )
-    except (OSError, ValueError) as error:
+    except (OSError, OverflowError, ValueError) as error:
         raise CommandError(f"Cannot listen on {host}:{port} ({error}). Try --port.") from None
 
 
