@@ -9,6 +9,7 @@ from triage.admin.users import UserAdmin
 
 admin.site.site_header = admin.site.site_title = "Triage"
 admin.site.index_title = "People and keys"
+admin.site.enable_nav_sidebar = False
 admin.site.unregister(Group)
 admin.site.register(User, UserAdmin)
 admin.site.register(ApiKey, ApiKeyAdmin)
