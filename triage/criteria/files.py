@@ -68,12 +68,17 @@ def write_criteria(criteria: Criteria) -> dict[str, Any]:
 
 def _parse(content: bytes) -> _File:
     try:
-        data = json.loads(content, object_pairs_hook=_without_repeats)
-        return _File.model_validate(storable_json(data))
+        data = storable_json(json.loads(content, object_pairs_hook=_without_repeats))
+    except UnicodeDecodeError:
+        raise Refused("The file is in an older encoding. Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise Refused(f"The file is not valid JSON: {error}") from None
+    if not (isinstance(data, dict) and "questions" in data):
+        raise Refused('The file must be an object with a "questions" key, as dump_criteria prints.')
+    try:
+        return _File.model_validate(data)
     except ValidationError as error:
         raise Refused(f"These are not valid criteria. {describe_faults(error)}") from None
-    except (ValueError, RecursionError) as error:
-        raise Refused(f"The file is not JSON in UTF-8: {error}") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
