@@ -1,40 +1,9 @@
-// Keyboard and small conveniences. The server renders everything; elements opt in by data-*.
+// Small conveniences. The server renders everything; elements opt in by data-*.
 "use strict";
 
-const isTyping = (element) => element.matches("input, textarea, select");
-
-function press(key) {
-  const target = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (target) isTyping(target) ? target.focus() : target.click();
-  return Boolean(target);
-}
-
-function moveThroughRows(step) {
-  const rows = [...document.querySelectorAll("[data-row]")];
-  rows[Math.max(0, rows.indexOf(document.activeElement) + step)]?.focus();
-  return rows.length > 0;
-}
-
-function handleKey({ key, code, target, repeat }) {
-  if (isTyping(target)) {
-    if (key === "Escape") target.blur();
-    if (key !== "Enter" || !target.matches("[data-no-enter] input")) return false;
-    document.getElementById(target.dataset.enter)?.click();
-    return true;
-  }
-  if (key === "Enter" && target.matches("a, button, summary")) return false;
-  // Some layouts need Shift for digits. The key's place is what reviewers learn.
-  const name = key === "/" ? key : (code.match(/^Digit(\d)$/)?.[1] ?? key);
-  const typed = name.length === 1 ? name.toLowerCase() : name;
-  if ((typed === "j" || typed === "k") && moveThroughRows(typed === "j" ? 1 : -1)) return true;
-  // A key that is held down must not answer tickets that nobody has read.
-  return !repeat && press(typed);
-}
-
-document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || !event.key) return;
-  if (handleKey(event)) event.preventDefault();
-});
+const IDLE_AFTER_MS = 3 * 60 * 1000;
+let lastUsed = Date.now();
+let lastPolled = "";
 
 async function copy(button) {
   const source = document.getElementById(button.dataset.copy);
@@ -53,8 +22,23 @@ document.addEventListener("click", (event) => {
   if (button.matches(".menu")) button.ariaExpanded = String(button.ariaExpanded !== "true");
 });
 
+for (const use of ["keydown", "pointerdown", "pointermove", "wheel"]) {
+  document.addEventListener(use, () => (lastUsed = Date.now()), { passive: true });
+}
+
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (document.hidden && event.target.matches("[data-while-visible]")) event.preventDefault();
+  const { dataset } = event.detail.elt;
+  if ("whileVisible" in dataset && document.hidden) event.preventDefault();
+  // A review page left open on an empty desk must not keep its ticket from colleagues.
+  if ("whileUsed" in dataset && Date.now() - lastUsed > IDLE_AFTER_MS) event.preventDefault();
+});
+
+// Replacing a link while it is pressed loses the click, and any replacing resets a screen reader.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!("whileVisible" in detail.requestConfig.elt.dataset)) return;
+  const isPressed = document.querySelector("a:active");
+  if (isPressed || detail.serverResponse === lastPolled) detail.shouldSwap = false;
+  else lastPolled = detail.serverResponse;
 });
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from judgments import Answer
+from judgments import Answer, ScoreAnswer
 from triage.criteria.definition import Criteria, Criterion, as_text
 from triage.criteria.models import CriteriaVersion
 from triage.routing.placing import criteria_for
@@ -28,6 +28,7 @@ class AnswerView:
     question: str
     bars: list[Bar]
     more_bars: list[Bar]
+    average: float | None  # A scale's answer, which need not be its likeliest level.
 
 
 def answers_of(ticket: Ticket) -> list[AnswerView]:
@@ -66,5 +67,10 @@ def _view(
         bars.sort(key=lambda bar: (not bar.is_persons, -(bar.probability or 0)))
     shown = BARS_SHOWN if asked.kind == "choice" else len(bars)
     return AnswerView(
-        asked.key, (current or asked).name, as_text(asked.instructions), bars[:shown], bars[shown:]
+        key=asked.key,
+        name=(current or asked).name,
+        question=as_text(asked.instructions),
+        bars=bars[:shown],
+        more_bars=bars[shown:],
+        average=answer.score if isinstance(answer, ScoreAnswer) else None,
     )

@@ -1,10 +1,15 @@
-from django.contrib.auth.views import LogoutView, PasswordChangeView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from triage.web.views import criteria, dashboard, onboarding, queues, review, tickets, trying
-
-change_password = PasswordChangeView.as_view(
-    template_name="accounts/password.html", success_url="/"
+from triage.web.views import (
+    accounts,
+    criteria,
+    dashboard,
+    onboarding,
+    queues,
+    review,
+    tickets,
+    trying,
 )
 
 urlpatterns = [
@@ -28,7 +33,8 @@ urlpatterns = [
     path("welcome/try/", trying.try_published, name="try-published"),
     path("download/", onboarding.download_progress, name="download"),
     path("setup/<str:token>/", onboarding.setup, name="setup"),
-    path("sign-in/", onboarding.sign_in, name="sign-in"),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("password/", change_password, name="password"),
+    path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("admin/login/", accounts.turn_away_from_admin),
 ]

@@ -10,6 +10,8 @@ def outcome_of(ticket: Ticket) -> str:
         return f"Ticket {ticket} is resolved."
     if ticket.status == Status.SPAM:
         return f"Ticket {ticket} is in spam."
+    if ticket.status == Status.PENDING:
+        return f"Ticket {ticket} is pending."
     if ticket.department:
         return f"Ticket {ticket} is in {ticket.department} at {ticket.priority_key} priority."
     if ticket.routing == Routing.REVIEW:

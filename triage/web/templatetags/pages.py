@@ -1,5 +1,6 @@
 import json
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django import template
@@ -7,9 +8,10 @@ from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
+from triage.accounts.models import User
 from triage.criteria.definition import as_text
 from triage.intake.samples import SAMPLE_SOURCE
-from triage.reports.board import board_for
+from triage.reports.board import Board, board_for
 from triage.routing.download import current_download
 from triage.tickets.models import Ticket
 from triage.web.editing import address
@@ -17,17 +19,19 @@ from triage.web.editing import address
 register = template.Library()
 register.filter(as_text)
 register.simple_tag(address)
-register.simple_tag(board_for)
 register.simple_tag(current_download)
-
-_icons: dict[str, SafeString] = {}
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
-    if name not in _icons:
-        _icons[name] = mark_safe(lucide(name, size=16, aria_hidden="true", **{"class": "icon"}))
-    return _icons[name]
+    return mark_safe(lucide(name, size=16, aria_hidden="true", **{"class": "icon"}))
+
+
+@register.simple_tag
+def counts_for(user: User, counted: Board | None) -> Board:
+    """The sidebar shares the dashboard's count, so the two agree and cost one query."""
+    return counted or board_for(user)
 
 
 @register.filter

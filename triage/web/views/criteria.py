@@ -34,7 +34,7 @@ def editor(request: PageRequest) -> HttpResponse:
         save_draft(owner=request.user, criteria=draft)
     if not request.htmx:
         return redirect("publish" if "publish" in request.POST else "criteria")
-    part = "reshaped" if request.POST.get("action") else "draft-state"
+    part = "reshaped" if request.htmx.target == "questions" else "draft-state"
     context = _context(draft) | {"focus": focus, "problem": problem}
     return render(request, f"criteria/editor.html#{part}", context)
 
@@ -63,21 +63,22 @@ def discard(request: PageRequest) -> HttpResponse:
 @admins_only
 def publish_page(request: PageRequest) -> HttpResponse:
     try:
-        draft = checked(load_draft(request.user))
-        return _publish(request, draft) if request.method == "POST" else _confirm(request, draft)
+        draft, published = checked(load_draft(request.user)), CriteriaVersion.objects.latest()
+        if not any(describe_changes(published.criteria, draft)):
+            raise Refused("There is nothing to publish: the draft matches the published criteria.")
+        if request.method == "POST":
+            return _publish(request, draft)
+        return _confirm(request, draft, published)
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("criteria")
 
 
-def _confirm(request: PageRequest, draft: Criteria) -> HttpResponse:
-    published = CriteriaVersion.objects.latest()
-    if not (changes := list(describe_changes(published.criteria, draft))):
-        raise Refused("There is nothing to publish: the draft matches the published criteria.")
+def _confirm(request: PageRequest, draft: Criteria, published: CriteriaVersion) -> HttpResponse:
     context = {
         "draft": draft,
         "published": published,
-        "changes": changes,
+        "changes": list(describe_changes(published.criteria, draft)),
         "retiring": departments_retired_by(draft),
         "is_stale": Draft.objects.filter(owner=request.user).exclude(based_on=published).exists(),
     }

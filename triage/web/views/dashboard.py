@@ -6,13 +6,22 @@ from django.views.decorators.http import require_GET, require_POST
 from triage.intake.samples import remove_samples, samples
 from triage.reports.board import board_for
 from triage.routing.jobs import latest_failure
-from triage.tickets.choices import PRIORITIES
+from triage.tickets.choices import PRIORITIES, Status
+from triage.tickets.models import Ticket
 from triage.web.access import PageRequest, admins_only
+from triage.web.listing import rows_of
+
+TICKETS_SHOWN = 5
 
 
 @require_GET
 def dashboard(request: PageRequest) -> HttpResponse:
-    context = {"board": board_for(request.user), "priorities": PRIORITIES}
+    open_tickets = Ticket.objects.visible_to(request.user).filter(status=Status.OPEN)
+    context = {
+        "board": board_for(request.user),
+        "priorities": PRIORITIES,
+        "tickets": rows_of(open_tickets.most_urgent_first()[:TICKETS_SHOWN]),
+    }
     if request.user.is_admin:
         context |= {"has_samples": samples().exists(), "failure": latest_failure()}
     return render(request, "dashboard.html#refresh" if request.htmx else "dashboard.html", context)

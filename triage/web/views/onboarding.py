@@ -1,6 +1,5 @@
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,16 +9,12 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from triage.accounts.keys import issue_key
 from triage.accounts.models import ApiKey, Role
-from triage.accounts.setup import create_first_admin, is_setup_token, needs_admin
+from triage.accounts.setup import create_first_admin, is_setup_token
 from triage.errors import Conflict
 from triage.web.access import PageRequest, admins_only
 from triage.web.forms import FirstAdminForm
 
 NEW_KEY = "new_key"
-
-sign_in = LoginView.as_view(
-    template_name="accounts/sign_in.html", extra_context={"needs_admin": needs_admin}
-)
 
 
 @login_not_required

@@ -1,5 +1,6 @@
+from typing import cast
+
 from django.core.paginator import Paginator
-from django.db.models.functions import Left
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
@@ -7,18 +8,23 @@ from django.views.decorators.http import require_GET
 from triage.criteria.models import Department
 from triage.tickets.choices import PRIORITIES, Routing, Status
 from triage.tickets.filters import TicketFilter
-from triage.tickets.models import Ticket
+from triage.tickets.models import Ticket, TicketQuerySet
 from triage.web.access import PageRequest
+from triage.web.listing import rows_of
 
 PAGE_SIZE = 50
-TITLES: dict[str, str] = {Routing.WAITING: "Waiting to be judged", Routing.REVIEW: "In review"}
+TITLES: dict[str, str] = {
+    Routing.WAITING: "Waiting to be judged",
+    Routing.REVIEW: "In review",
+    Routing.AUTO: "Routed by themselves",
+}
 
 
 @require_GET
 def queue(request: PageRequest) -> HttpResponse:
     """Open tickets unless the address asks for others. A search looks at every status."""
     chosen = TicketFilter(request.GET, Ticket.objects.visible_to(request.user))
-    tickets, filters = chosen.qs, chosen.form.cleaned_data
+    tickets, filters = cast(TicketQuerySet, chosen.qs), chosen.form.cleaned_data
     if not (filters.get("status") or filters.get("q")):
         filters["status"] = Status.OPEN
         tickets = tickets.filter(status=Status.OPEN)
@@ -26,30 +32,17 @@ def queue(request: PageRequest) -> HttpResponse:
         tickets = tickets.filter(assignee=request.user)
     is_history = filters.get("status") in (Status.RESOLVED, Status.SPAM)
     ordered = tickets.order_by("-id") if is_history else tickets.most_urgent_first()
-    page = Paginator(ordered.values_list("pk", flat=True), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
+    page = Paginator(ordered, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "title": "My tickets" if is_mine else _title(filters),
         "page": page,
-        "tickets": _rows(list(page)),
+        "tickets": rows_of(cast(TicketQuerySet, page.object_list)),
         "filters": filters,
         "search_error": chosen.errors.get("q"),
         "priorities": PRIORITIES,
         "statuses": [Status.OPEN, Status.PENDING, Status.RESOLVED],
     }
     return render(request, "tickets/queue.html", context)
-
-
-def _rows(ids: list[int]) -> list[Ticket]:
-    """Only the page's own rows are read in full, so sorting never touches ticket text."""
-    tickets = (
-        Ticket.objects.select_related("department", "assignee")
-        .defer("body", "metadata", "stored_overrides")
-        .annotate(excerpt=Left("body", 200))
-        .in_bulk(ids)
-    )
-    return [tickets[pk] for pk in ids if pk in tickets]
 
 
 def _title(filters: dict[str, str]) -> str:

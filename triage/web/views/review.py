@@ -8,11 +8,14 @@ from triage.errors import Conflict, Refused
 from triage.routing.labelling import undo_labels
 from triage.routing.review import give_verdict, hold, next_to_review
 from triage.routing.verdicts import verdicts_for
-from triage.web.access import PageRequest, can_see, number_in, reviewers_only, visible_ticket
+from triage.tickets.models import Ticket
+from triage.web.access import PageRequest, can_see, number_in, reviewers_only
+from triage.web.listing import rows_of
 from triage.web.wording import outcome_of
 
 # The page carries the ids of the tickets that this reviewer skipped and answered.
 REMEMBERED = 100
+OTHERS_SHOWN = 6
 
 
 @require_GET
@@ -40,7 +43,8 @@ def answer(request: PageRequest, ticket_id: int) -> HttpResponse:
 @reviewers_only
 def skip(request: PageRequest, ticket_id: int) -> HttpResponse:
     sitting = _Sitting(request)
-    sitting.skipped.append(ticket_id)
+    if can_see(request, ticket_id):
+        sitting.skipped.append(ticket_id)
     return _show(request, sitting, notice=f"Skipped ticket #{ticket_id}.")
 
 
@@ -60,7 +64,8 @@ def undo(request: PageRequest) -> HttpResponse:
 @require_POST
 @reviewers_only
 def keep_holding(request: PageRequest, ticket_id: int) -> HttpResponse:
-    hold(visible_ticket(request, ticket_id).pk, request.user)
+    if can_see(request, ticket_id):
+        hold(ticket_id, request.user)
     return HttpResponse(status=204)
 
 
@@ -84,8 +89,14 @@ def _show(
     context = {
         "ticket": ticket,
         "verdicts": ticket and verdicts_for(ticket),
+        "others": ticket and _others(request, but=[ticket.pk, *sitting.skipped]),
         "sitting": sitting,
         "notice": notice,
         "problem": problem,
     }
     return render(request, "review.html#next" if request.htmx else "review.html", context)
+
+
+def _others(request: PageRequest, *, but: list[int]) -> list[Ticket]:
+    others = Ticket.objects.visible_to(request.user).in_review().exclude(pk__in=but)
+    return rows_of(others.most_urgent_first()[:OTHERS_SHOWN])

@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -47,11 +48,27 @@ def ticket_page(request: PageRequest, ticket_id: int) -> HttpResponse:
         "roles": roles,
         "answers": answers_of(ticket),
         "events": ticket.events.all(),
+        "following": _following(request, ticket),
         "job": job_of(ticket),
         "departments": departments,
         "priorities": PRIORITIES,
     }
     return render(request, "tickets/ticket.html", context)
+
+
+def _following(request: PageRequest, ticket: Ticket) -> Ticket | None:
+    """The next ticket in this one's queue that no colleague has claimed."""
+    lower = Q(priority__lt=ticket.priority)
+    later = Q(priority=ticket.priority, created_at__gt=ticket.created_at)
+    same_batch = Q(priority=ticket.priority, created_at=ticket.created_at, pk__gt=ticket.pk)
+    return (
+        Ticket.objects.visible_to(request.user)
+        .filter(lower | later | same_batch, status=Status.OPEN, department=ticket.department_id)
+        .filter(Q(assignee=None) | Q(assignee=request.user))
+        .most_urgent_first()
+        .only("pk")
+        .first()
+    )
 
 
 @require_GET
@@ -71,12 +88,13 @@ def until_judged(request: PageRequest, ticket_id: int) -> HttpResponse:
 @require_POST
 def act(request: PageRequest, ticket_id: int) -> HttpResponse:
     ticket = visible_ticket(request, ticket_id)
+    before = outcome_of(ticket)
     try:
         ticket = _carry_out(request, ticket)
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:
-        if not can_see(request, ticket.pk):
+        if outcome_of(ticket) != before or not can_see(request, ticket.pk):
             messages.success(request, outcome_of(ticket))
     return _back_to(request, ticket)
 

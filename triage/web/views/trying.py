@@ -9,6 +9,7 @@ from triage.criteria.drafts import load_draft
 from triage.criteria.models import CriteriaVersion
 from triage.errors import Refused
 from triage.intake.submission import read_submission
+from triage.routing.download import current_download
 from triage.routing.preview import preview
 from triage.web.access import PageRequest, admins_only
 from triage.web.answers import answers_to
@@ -30,6 +31,8 @@ def try_draft(request: PageRequest) -> HttpResponse:
 
 
 def _try(request: PageRequest, criteria: Criteria) -> HttpResponse:
+    if (download := current_download()) and not download.error:
+        return render(request, "criteria/tried.html", {"is_early": True})
     context: dict[str, Any]
     try:
         tried = preview(read_submission({"body": request.POST.get("text")}).body, criteria)
