@@ -169,6 +169,20 @@ def test_an_intake_key_resolves_but_does_not_prioritise(db):
     assert shop.send("PATCH", path, {"status": "resolved"}).json()["status"] == "resolved"
 
 
+def test_a_crash_has_the_shape_of_every_other_error(api, client, monkeypatch):
+    monkeypatch.setattr("triage.api.tickets.TicketViewSet.get_queryset", lambda _: 1 / 0)
+    client.raise_request_exception = False
+    response = client.get("/api/v1/tickets/", headers={"Authorization": f"Bearer {api.secret}"})
+    assert (response.status_code, response.json()["errors"][0]["field"]) == (500, None)
+
+
+def test_a_list_takes_the_same_few_queries_however_long(api, judged, django_assert_max_num_queries):
+    for _ in range(10):
+        judged()
+    with django_assert_max_num_queries(3):
+        assert len(api.ids()) == 10
+
+
 def test_the_schema_is_valid_and_public(db, client, tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema")
     assert "/api/v1/tickets/{id}/labels/" in client.get("/api/v1/schema/").json()["paths"]

@@ -3,7 +3,8 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -48,3 +49,10 @@ def no_such_address(request: HttpRequest) -> JsonResponse:
     """Also stops Django's redirect to add a slash, which would turn a POST into a GET."""
     message = "There is no such address. Addresses end with a slash; /api/v1/docs/ lists them."
     return JsonResponse({"errors": [_error(None, message)]}, status=404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if not request.path.startswith("/api/"):
+        return defaults.server_error(request)
+    message = "The server failed, and its log says why. With an external_id it is safe to retry."
+    return JsonResponse({"errors": [_error(None, message)]}, status=500)
