@@ -1,13 +1,17 @@
 import os
+from datetime import timedelta
 
 import pytest
 from django.conf import settings as django_settings
+from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
 from tests.support import desk
+from tests.support.models import FakeModels
 from tests.support.postgres import running_postgres
-from tests.support.service import running_service
-from triage.backends import get_backend
+from tests.support.service import CALM_BILLING, running_service
+from triage.backends import get_backend, get_local_backend
+from triage.routing.download import _warm_up
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -52,6 +56,26 @@ def service(_service, settings):
     get_backend.cache_clear()
     yield _service
     get_backend.cache_clear()
+
+
+@pytest.fixture
+def local_models(monkeypatch):
+    """Makes the application judge with a stand-in for the local models."""
+    models = FakeModels(**CALM_BILLING)
+    monkeypatch.setattr("judgments.LocalBackend", lambda **_: models)
+    _forget_backends()
+    yield models
+    _forget_backends()
+
+
+def _forget_backends():
+    for cached in (get_backend, get_local_backend, _warm_up):
+        cached.cache_clear()
+
+
+@pytest.fixture
+def later(time_machine):
+    return lambda seconds: time_machine.move_to(timezone.now() + timedelta(seconds=seconds))
 
 
 @pytest.fixture

@@ -1,24 +1,20 @@
-from datetime import timedelta
+import threading
 
 import pytest
 from django.utils import timezone
 
-from judgments import FakeBackend
+from judgments import BackendUnavailable, FakeBackend
 from tests.support.desk import arrive, at_once, fresh, published, retire, whereabouts, work
-from tests.support.service import CALM_BILLING, Reply
+from tests.support.service import CALM_BILLING, TORN, Reply
+from triage.celery import app
 from triage.intake.samples import add_samples
 from triage.routing import jobs
 from triage.routing.judging import judge
 from triage.routing.models import Job, ModelDownload
 from triage.routing.tasks import judge_waiting, sweep
-from triage.tickets.models import Judgment
+from triage.tickets.models import Judgment, Label
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def later(time_machine):
-    return lambda seconds: time_machine.move_to(timezone.now() + timedelta(seconds=seconds))
 
 
 def kinds(ticket):
@@ -97,7 +93,8 @@ def test_an_outage_shows_in_review_at_the_deadline_and_heals(service, later, api
     judge_waiting()
     later(121)
     sweep()
-    assert "HTTP 503" in fresh(untouched).review_reasons[0]
+    for ticket in (untouched, touched):  # The worker gave up before it reached the second.
+        assert "HTTP 503" in fresh(ticket).review_reasons[0]
     api.label(touched, department="sales")
     service.replies = []
     work()
@@ -207,3 +204,36 @@ def test_a_ticket_deleted_during_the_call_is_let_go():
     ticket = arrive()
     assert judge(jobs.claim_next(), Interrupted(ticket.delete)) is None
     assert Judgment.objects.count() == 0
+
+
+def test_a_ticket_deleted_during_a_failing_call_is_let_go():
+    def delete_and_fail():
+        ticket.delete()
+        raise BackendUnavailable("Down.")
+
+    ticket = arrive()
+    assert str(judge(jobs.claim_next(), Interrupted(delete_and_fail))) == "Down."
+    assert Job.objects.count() == 0
+
+
+def test_only_people_write_labels(judged, service):
+    for scripts in ({}, {"is_spam": True}, {"department": TORN}):
+        judged(**scripts)
+    retire("billing", to="sales")
+    assert (Judgment.objects.count(), Label.objects.count()) == (3, 0)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_intake_answers_while_the_broker_hangs(api, monkeypatch):
+    hanging, released = threading.Event(), threading.Event()
+
+    def hang(*_, **__):
+        hanging.set()
+        released.wait(60)
+        hanging.clear()
+
+    monkeypatch.setattr(app, "send_task", hang)
+    statuses = [api.post({"body": "x"}).status_code for _ in range(3)]
+    is_still_hanging = hanging.wait(5)
+    released.set()
+    assert (statuses, is_still_hanging) == ([201] * 3, True)

@@ -1,15 +1,13 @@
-from datetime import timedelta
 from functools import partial
 
 import pytest
-from django.utils import timezone
 
 from tests.support.desk import at_once, fresh, whereabouts
 from tests.support.service import TORN
 from triage.errors import Conflict, Refused
 from triage.routing.handling import claim_ticket
 from triage.routing.labelling import undo_labels
-from triage.routing.review import give_verdict, next_to_review
+from triage.routing.review import give_verdict, hold, next_to_review
 from triage.routing.verdicts import verdicts_for
 
 
@@ -28,11 +26,11 @@ def test_the_most_urgent_comes_first_then_the_oldest(judged, agent, teammate, ad
     assert next_to_review(agent) == urgent
 
 
-def test_an_abandoned_ticket_goes_to_a_colleague(judged, agent, teammate, time_machine):
+def test_an_abandoned_ticket_goes_to_a_colleague(judged, agent, teammate, later):
     ticket = judged(department=TORN)
     next_to_review(agent)
     assert next_to_review(teammate) is None
-    time_machine.move_to(timezone.now() + timedelta(minutes=3))
+    later(180)
     assert next_to_review(teammate) == ticket
     with pytest.raises(Conflict, match="teammate is reviewing"):
         review(ticket, "department:sales", agent)
@@ -60,6 +58,14 @@ def test_accepting_answers_just_the_doubt_and_undo_restores_it(
     assert (standing(ticket), ticket.labels.count()) == ({}, 2 * len(labels))
     assert (undone.review_reasons, undone.resolved_at) == (ticket.review_reasons, None)
     assert next_to_review(agent) == ticket
+
+
+def test_a_deleted_ticket_is_neither_held_nor_answered(judged, agent):
+    ticket = judged(department=TORN)
+    fresh(ticket).delete()
+    assert not hold(ticket.pk, agent)
+    with pytest.raises(Conflict, match="has been deleted"):
+        review(ticket, "department:sales", agent)
 
 
 def test_undo_is_refused_once_a_colleague_has_acted(judged, agent, teammate):

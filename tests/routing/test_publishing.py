@@ -1,0 +1,44 @@
+import pytest
+
+from tests.support.desk import fresh, published, retire, whereabouts
+from triage.criteria.models import CriteriaVersion, Department
+from triage.errors import Refused
+from triage.routing.publishing import publish
+from triage.routing.tasks import sweep
+
+
+def test_a_retired_departments_open_tickets_go_to_its_heir(judged, api):
+    unfinished, resolved = judged(), judged()
+    api.patch(resolved, status="resolved")
+    retire("billing", to="sales")
+    assert (whereabouts(unfinished)[1], whereabouts(resolved)[1]) == ("sales", "billing")
+
+
+def test_without_an_heir_they_go_to_review(judged):
+    ticket = judged()
+    retire("billing")
+    assert fresh(ticket).review_reasons == ["The department “Billing” has been retired."]
+
+
+def test_the_sweep_finds_a_ticket_that_was_routed_as_its_department_retired(judged):
+    ticket = judged()
+    Department.objects.filter(key="billing").update(is_retired=True)
+    sweep()
+    assert whereabouts(ticket)[0] == "review"
+
+
+@pytest.mark.parametrize("heir", ["legal", "billing"])
+def test_an_heir_must_be_one_of_the_new_departments(db, heir):
+    with pytest.raises(Refused, match="not a department in these criteria"):
+        retire("billing", to=heir)
+    assert CriteriaVersion.objects.count() == 1
+
+
+def test_a_new_threshold_applies_to_new_tickets_only(judged, api):
+    likely = {"billing": 0.97, "technical": 0.03}
+    earlier = judged(department=likely)
+    strict = published().model_copy(deep=True)
+    strict.department.threshold = 0.99
+    publish(criteria=strict, after=1, moves={})
+    api.patch(earlier, priority="high")
+    assert (whereabouts(earlier)[0], judged(department=likely).routing) == ("auto", "review")
