@@ -31,6 +31,7 @@ def next_to_review(
         while ticket_id := candidates.values_list("pk", flat=True).first():
             if hold(ticket_id, reviewer) and (held := Ticket.objects.filter(pk=ticket_id).first()):
                 return held
+    ReviewHold.objects.filter(reviewer=reviewer).delete()  # The last one may have been skipped.
     return None
 
 
