@@ -24,7 +24,7 @@ def no_wait(monkeypatch):
 
 def test_the_page_explains_the_decision(judged, agent):
     page = signed_in(agent).get(judged(department=TORN).get_absolute_url())
-    for words in ["Not sure: Billing or Technical?", "48%", "jev-1.13.0", "criteria version 1"]:
+    for words in ["Not sure: Billing or Technical?", "48%", "jev-1.13.0", "version&nbsp;1"]:
         assert words in page.text
 
 
@@ -32,7 +32,8 @@ def test_the_second_to_claim_is_told_who_was_first(judged, agent, teammate):
     ticket = judged()
     act(agent, ticket, action="claim")
     assert "agent has already claimed" in act(teammate, ticket, action="claim").text
-    act(agent, fresh(ticket), action="release")
+    history = act(agent, fresh(ticket), action="release").text
+    assert ("</b> claimed it" in history, "</b> released it" in history) == (True, True)
     assert fresh(ticket).assignee is None
 
 
