@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 import pytest
 from django.core.management import call_command
 
-from tests.support.desk import Api, arrive, fresh, published, whereabouts
+from tests.support.desk import Api, add_user, arrive, fresh, published, whereabouts
 from tests.support.service import TORN
 from triage.accounts.keys import revoke_keys
 from triage.accounts.models import ApiKey
@@ -93,6 +93,13 @@ def test_labels_move_the_ticket_even_out_of_the_callers_sight(judged):
     assert {(x.origin, x.version_id, x.event.actor) for x in ticket.labels.all()} == {
         ("correction", 1, "agent (API key)")
     }
+
+
+def test_a_ticket_that_is_handed_on_keeps_only_an_assignee_who_works_there(api, judged):
+    ticket = judged()
+    api.patch(ticket, assignee=add_user("pat", "billing", "sales").username)
+    assert api.label(ticket, department="sales").json()["assignee"] == "pat"
+    assert api.label(ticket, department="account").json()["assignee"] is None
 
 
 def test_a_level_is_stored_by_its_stable_id(api, judged):
