@@ -258,6 +258,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="ticket",
+            index=models.Index(
+                fields=["status", "id", "department", "assignee"], name="ticket_history"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="ticket",
             index=models.Index(fields=["source", "id"], name="ticket_source"),
         ),
         migrations.AddConstraint(

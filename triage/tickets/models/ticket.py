@@ -46,8 +46,9 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
         """Tickets that contain every word, as typed."""
         found = self.all()
         for word in text.split():
-            # SQLite's LIKE ignores case in ASCII only.
-            lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+            # SQLite's LIKE is faster than its regex, but ignores case in ASCII only.
+            is_plain = all(char.isascii() or char.lower() == char.upper() for char in word)
+            lookup, value = ("icontains", word) if is_plain else ("iregex", re.escape(word))
             anywhere = [(f"{field}__{lookup}", value) for field in SEARCHED_FIELDS]
             found = found.filter(Q(*anywhere, _connector=Q.OR))
         return found
@@ -95,6 +96,8 @@ class Ticket(models.Model):
                 fields=["status", "department", "routing", "-priority", "created_at"],
             ),
             models.Index(name="ticket_order", fields=["status", "-priority", "created_at"]),
+            # With the columns of `visible_to`, so that counting a list reads no ticket.
+            models.Index(name="ticket_history", fields=["status", "id", "department", "assignee"]),
             models.Index(name="ticket_source", fields=["source", "id"]),
         ]
 
