@@ -22,7 +22,7 @@ from judgments.local.compiler.graph import Graph
 BUILDERS = {"bert": build_encoder, "xlm-roberta": build_encoder, "deberta-v2": build_classifier}
 
 
-class PrintedProgress(tqdm):  # type: ignore[misc]
+class PrintedProgress(tqdm):  # type: ignore[type-arg]
     def __init__(self, **options: Any) -> None:
         super().__init__(total=options.get("total"), initial=options.get("initial", 0))
 

@@ -11,11 +11,11 @@ from judgments.local.compiler.graph import Array, Graph
 
 
 class Distances(NamedTuple):
-    """`rows` are the rows of the distance table that this text needs. `index` says, for each
+    """`rows` are the rows of the distance table that this text needs. `picks` says, for each
     head and each pair of tokens, which of those rows applies."""
 
     rows: str
-    index: str
+    picks: str
 
 
 def build_classifier(graph: Graph) -> str:
@@ -47,8 +47,8 @@ def _attend(graph: Graph, layer: str, hidden: str, distances: Distances) -> str:
     scores = graph.op(
         "Sum",
         graph.dot(queries, keys),
-        graph.op("GatherElements", graph.dot(queries, distance_keys), distances.index, axis=2),
-        graph.op("GatherElements", graph.dot(distance_queries, keys), distances.index, axis=1),
+        graph.op("GatherElements", graph.dot(queries, distance_keys), distances.picks, axis=2),
+        graph.op("GatherElements", graph.dot(distance_queries, keys), distances.picks, axis=1),
     )
     return graph.attend(scores, values, terms=3)
 
@@ -76,7 +76,7 @@ def _distances(graph: Graph, ids: str) -> Distances:
     for_each_head = graph.op("Concat", np.array([graph.heads], np.int64), square, axis=0)
     return Distances(
         rows=graph.op("Range", lowest, graph.op("Add", highest, one), one),
-        index=graph.op("Expand", graph.op("Sub", rows, lowest), for_each_head),
+        picks=graph.op("Expand", graph.op("Sub", rows, lowest), for_each_head),
     )
 
 

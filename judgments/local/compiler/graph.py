@@ -8,15 +8,16 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
+from scipy.linalg import hadamard
 
 Array = NDArray[Any]
 # The name of a value in the graph, or a constant to add to it.
 Operand = str | Array
 
-# One scale for a whole matrix ruins DeBERTa, whose activations have a few huge channels.
-BLOCK = 128
-INT8_ARITHMETIC = 4
 MICROSOFT = "com.microsoft"
+# Weights keep to seven bits, because AVX2 adds two products in sixteen and would overflow.
+WEIGHT_RANGE = 63
+TABLE_RANGE = 127
 
 
 class Graph:
@@ -25,6 +26,10 @@ class Graph:
         self.heads: int = config["num_attention_heads"]
         self.head_size: int = config["hidden_size"] // self.heads
         self._weights = weights
+        # Wider models have worse outliers, and can better afford a larger rotation.
+        size = 128 if config["hidden_size"] > 512 else 32
+        self._rotation: Array = (hadamard(size) / np.sqrt(size)).astype(np.float32)
+        self._levelled: dict[str, tuple[str, str]] = {}
         self._graph = helper.make_graph([], "model", [], [])
 
     def weight(self, name: str) -> Array:
@@ -41,27 +46,22 @@ class Graph:
         return output
 
     def look_up(self, name: str, ids: str) -> str:
-        table, scales = quantise(self.weight(f"{name}.weight"))
+        table, scales = quantise(self.weight(f"{name}.weight"), TABLE_RANGE)
         rows = self.op("Cast", self.op("Gather", table, ids), to=TensorProto.FLOAT)
         return self.op("Mul", rows, self.op("Gather", scales, ids))
 
     def linear(self, name: str, values: str) -> str:
+        """In integers, which is twice as fast. Rotating both sides alike keeps their product."""
         weight = self.weight(f"{name}.weight")
-        outputs, inputs = weight.shape
-        blocks, scales = quantise(weight.reshape(outputs, -1, BLOCK))
+        rotated = weight.reshape(-1, len(self._rotation)) @ self._rotation
+        integers, scales = quantise(rotated.reshape(weight.shape), WEIGHT_RANGE)
+        if values not in self._levelled:
+            self._levelled[values] = self._level(values, width=weight.shape[1])
+        levelled, peaks = self._levelled[values]
         product = self.op(
-            "MatMulNBits",
-            values,
-            (blocks.astype(np.int16) + 128).astype(np.uint8),
-            scales.reshape(outputs, -1),
-            domain=MICROSOFT,
-            K=inputs,
-            N=outputs,
-            bits=8,
-            block_size=BLOCK,
-            accuracy_level=INT8_ARITHMETIC,
+            "DynamicQuantizeMatMul", levelled, integers.T, scales.ravel(), domain=MICROSOFT
         )
-        return self.op("Add", product, self.weight(f"{name}.bias"))
+        return self.op("Add", self.op("Mul", product, peaks), self.weight(f"{name}.bias"))
 
     def normalise(self, name: str, values: Operand) -> str:
         scale, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -100,6 +100,17 @@ class Graph:
         # ONNX Runtime maps a separate file into memory, so unused words cost nothing.
         onnx.save(model, path, save_as_external_data=True, location="weights.bin")
 
+    def _level(self, values: str, *, width: int) -> tuple[str, str]:
+        """A few huge channels and tokens would use up all eight bits, which ruins DeBERTa.
+
+        A rotation spreads each channel over its neighbours, then each token is scaled by its peak.
+        """
+        runs = self.op("Reshape", values, np.array([-1, len(self._rotation)], np.int64))
+        rotated = self.op("MatMul", runs, self._rotation)
+        rows = self.op("Reshape", rotated, np.array([-1, width], np.int64))
+        peaks = self.op("ReduceMax", self.op("Abs", rows), np.array([1], np.int64))
+        return self.op("Div", rows, peaks), peaks
+
     def _add_back(self, name: str, values: str, residual: str) -> str:
         total = self.op("Add", self.linear(f"{name}.dense", values), residual)
         return self.normalise(f"{name}.LayerNorm", total)
@@ -110,7 +121,7 @@ class Graph:
         return name
 
 
-def quantise(values: Array) -> tuple[Array, Array]:
-    """Gives signed bytes, and for each run along the last axis the scale that restores it."""
-    scales = np.abs(values).max(axis=-1, keepdims=True).clip(min=1e-12) / 127
+def quantise(values: Array, limit: int) -> tuple[Array, Array]:
+    """Gives integers up to `limit` in size, and for each row the scale that restores it."""
+    scales = np.abs(values).max(axis=-1, keepdims=True).clip(min=1e-12) / limit
     return np.rint(values / scales).astype(np.int8), scales
