@@ -67,12 +67,16 @@ class Usage(_Frozen):
 
 
 class Result(_Frozen):
-    """One judgment. `model` names the version that answered."""
+    """One judgment. `model` names the version that answered.
+
+    The local backend adds the state's `embedding`, to keep for learning.
+    """
 
     model: str
     answers: dict[str, Answer]
     usage: Usage = Usage()
     request_id: str | None = Field(default=None, exclude=True)
+    embedding: bytes | None = Field(default=None, exclude=True, repr=False)
 
     def dump_answers(self) -> dict[str, Any]:
         return {key: answer.model_dump() for key, answer in self.answers.items()}

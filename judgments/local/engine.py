@@ -1,47 +1,107 @@
-"""Scores each outcome of a question by similarity and by entailment."""
+"""The loaded models, and how they answer questions about one text."""
 
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from judgments.answers import Answer, build_answer
 from judgments.backend import State
-from judgments.companion import applies_key
-from judgments.local.runtime import Floats, Network
+from judgments.companion import applies_key, without_companions
+from judgments.embeddings import Floats, pack, unpack
+from judgments.learning import Learned
+from judgments.learning.blending import Estimate, Lesson
+from judgments.local import untaught
+from judgments.local.encoding import Encoders
+from judgments.local.entailment import Entailment
+from judgments.local.models import Encoder, Model
+from judgments.local.passages import Passages
+from judgments.local.runtime import Network
+from judgments.local.statements import option_texts
 from judgments.questions import Choice, Noul, Question, Questions
+from judgments.tickets import shorten
 from judgments.wording import plain_text
+
+# Entailment is not worth its time when it could move less than this share of an answer.
+NEGLIGIBLE = 0.05
 
 
 class Engine:
-    def __init__(self, *folders: Path, threads: int | None) -> None:
-        self._encoder, self._entailment = (Network(folder, threads) for folder in folders)
+    def __init__(
+        self, load: Callable[[Model], Network], encoders: Sequence[Encoder], entailment: Model
+    ) -> None:
+        self._load, self._entailment = load, entailment
+        self.encoders = Encoders({encoder: load(encoder) for encoder in encoders})
+        self.passages = Passages(self.encoders)
 
-    def answer(self, state: State, questions: Questions) -> dict[str, Answer]:
-        text = plain_text(state)[:2000].encode(errors="replace").decode()
-        companions = {applies_key(key) for key in questions}
-        answers = {}
-        for key, question in questions.items():
-            applies = key in companions and isinstance(question, Noul)
-            odds = np.exp([2.0, 0.0] if applies else self._logits(text, question))
-            shares = dict(zip(question.outcomes, odds / odds.sum(), strict=True))
-            answers[key] = build_answer(question, shares)
-        return answers
+    @cached_property
+    def entailment(self) -> Entailment:
+        """The largest model stays on disk while every question is a learned one."""
+        return Entailment(self._load(self._entailment))
 
-    def _logits(self, text: str, question: Question) -> list[float]:
-        if isinstance(question, Noul):
-            statement = plain_text(question.when_true or question.instructions)
-            return [self._entails(text, statement) + 1, 0]
+    def describe(self, choice: Choice) -> Floats:
+        return self.encoders.describe(option_texts(choice))
+
+
+class Reading:
+    """One state. Each costly step runs once, and only if a question needs it."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        state: State,
+        learned: Learned | None = None,
+        embedding: bytes | None = None,
+    ) -> None:
+        self._engine, self._learned = engine, learned
+        self.whole = shorten(plain_text(state)).encode(errors="replace").decode()
+        self.embedding = embedding or pack(engine.encoders.embed(self._text))
+        (self._views,) = unpack([self.embedding])
+
+    def answer(self, questions: Questions) -> dict[str, Answer]:
+        shares: dict[str, Sequence[float]] = {}
+        for key, question in without_companions(questions).items():
+            estimate = self._estimate(key, question)
+            shares[key] = estimate.shares.clip(0, 1).tolist()
+            if isinstance(question, Choice):
+                fits = min(1, max(0, estimate.fits))
+                shares.setdefault(applies_key(key), [fits, 1 - fits])
+        return {
+            key: build_answer(question, dict(zip(question.outcomes, shares[key], strict=True)))
+            for key, question in questions.items()
+        }
+
+    def _estimate(self, key: str, question: Question) -> Estimate:
+        similarity = np.zeros(len(question.outcomes), np.float32)
         if isinstance(question, Choice):
-            vector = self._embed(text)
-            options = (f"{key}: {plain_text(each)}" for key, each in question.criteria.items())
-            return [60 * float(self._embed(option) @ vector) for option in options]
-        return [self._entails(text, plain_text(level)) / 2 for level in question.criteria]
+            similarity = np.vecdot(self._engine.describe(question), self._views.ravel())
+        lesson = self._lesson(key, question, similarity)
+        if lesson is None:
+            return self._untaught(question, similarity)
+        rough = untaught.shares_by_similarity(similarity)
+        if rough @ (1 - lesson.trust) < NEGLIGIBLE:
+            return lesson.blend(Estimate(rough))
+        return lesson.recall(lesson.blend(self._untaught(question, similarity)), self._views)
 
-    def _embed(self, text: str) -> Floats:
-        vector: Floats = self._encoder.run(self._encoder.tokenize(text)[:254])[0]
-        return vector / np.linalg.norm(vector)
+    def _lesson(self, key: str, question: Question, similarity: Floats) -> Lesson | None:
+        head = self._learned.heads.get(key) if self._learned else None
+        if not (self._learned and head and head.serves(question)):
+            return None
+        return Lesson(self._learned, key, question, self._likeness, similarity)
 
-    def _entails(self, text: str, statement: str) -> float:
-        premise, hypothesis = map(self._entailment.tokenize, (text, statement))
-        yes, no = self._entailment.run(premise[:160], hypothesis[:64])[0]
-        return float(yes - no)
+    def _untaught(self, question: Question, similarity: Floats) -> Estimate:
+        text, entailment = self._text, self._engine.entailment
+        if isinstance(question, Choice):
+            return Estimate(*untaught.weigh_choice(text, question, similarity, entailment))
+        if isinstance(question, Noul):
+            return Estimate(untaught.weigh_noul(text, question, entailment))
+        return Estimate(untaught.weigh_score(text, question, entailment))
+
+    @cached_property
+    def _text(self) -> str:
+        return self._engine.passages.focus(self.whole)
+
+    @cached_property
+    def _likeness(self) -> Floats:
+        assert self._learned
+        return self._learned.likeness(self._views)

@@ -4,15 +4,16 @@ import os
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
+
+from judgments.embeddings import Floats
 
 # ONNX Runtime reads this as it loads. Its own switch comes too late for the first event.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
 
-Floats = NDArray[np.float32]
+MAX_TOKENS = 256
 
 
 class Network:
@@ -37,4 +38,6 @@ def _open_session(path: Path, threads: int | None) -> onnxruntime.InferenceSessi
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or 0
+    # Each model has its own threads. Idle ones must not spin while the next model runs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

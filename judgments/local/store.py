@@ -14,7 +14,7 @@ from judgments.errors import BackendUnavailable
 from judgments.local.models import Model
 
 # Raise this when the compiler's output changes, so that old graphs are not used.
-FORMAT = 2
+FORMAT = 3
 # Compiling follows the download and takes a few seconds.
 DOWNLOAD_SHARE = 0.95
 

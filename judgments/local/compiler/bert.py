@@ -1,4 +1,4 @@
-"""BERT and XLM-RoBERTa: token ids in, a vector for each token out."""
+"""BERT and XLM-RoBERTa: token ids in, vectors for the whole text out."""
 
 import numpy as np
 
@@ -6,10 +6,13 @@ from judgments.local.compiler.graph import Graph
 
 
 def build_encoder(graph: Graph) -> str:
+    """Row 0 is the last layer's first token. Row n is the mean of the tokens after n layers."""
     hidden = _embed(graph, graph.input("ids", "tokens"))
+    means = []
     for index in range(graph.config["num_hidden_layers"]):
         hidden = _layer(graph, f"encoder.layer.{index}", hidden)
-    return hidden
+        means.append(graph.op("ReduceMean", hidden, np.array([0], np.int64)))
+    return graph.op("Concat", graph.first_row(hidden), *means, axis=0)
 
 
 def _embed(graph: Graph, ids: str) -> str:

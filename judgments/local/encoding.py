@@ -1,0 +1,46 @@
+"""Turns a text into its embedding, and compares embeddings with a Choice's options."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from judgments.embeddings import Floats, unit
+from judgments.local.models import Encoder
+from judgments.local.runtime import MAX_TOKENS, Network
+
+
+class Encoders:
+    def __init__(self, networks: Mapping[Encoder, Network]) -> None:
+        self._networks = networks
+        self._multilingual = next(iter(networks))
+        self._describe = lru_cache(maxsize=4096)(self._describe_option)
+        self.describe = lru_cache(maxsize=16)(self._describe_options)
+
+    def embed(self, text: str) -> Floats:
+        """Each encoder's last layer, then the inner layers."""
+        runs = [self._run(encoder, text) for encoder in self._networks]
+        return unit(np.array([run[0] for run in runs] + [view for run in runs for view in run[1:]]))
+
+    def gist(self, text: str) -> Floats:
+        """One view, for a quarter of the work."""
+        return unit(self._run(self._multilingual, text)[0])
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._networks[self._multilingual].tokenize(text))
+
+    def _run(self, encoder: Encoder, text: str) -> Floats:
+        network = self._networks[encoder]
+        rows = network.run(network.tokenize(encoder.prefix + text)[:MAX_TOKENS])
+        last = 0 if encoder.pooling == "first" else -1
+        return rows[[last, encoder.inner_layer] if encoder.inner_layer else [last]]
+
+    def _describe_options(self, options: tuple[str, ...]) -> Floats:
+        """A row for each option, whose product with a flat embedding is the option's logit."""
+        return np.array([self._describe(option) for option in options])
+
+    def _describe_option(self, option: str) -> Floats:
+        views = self.embed(option)
+        sharpness = np.zeros((len(views), 1), np.float32)
+        sharpness[: len(self._networks), 0] = [encoder.sharpness for encoder in self._networks]
+        return (views * sharpness).ravel()
