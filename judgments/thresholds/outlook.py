@@ -35,16 +35,19 @@ def reachable_target(pool: Pool) -> float | None:
     return next((t for t in targets if pool.certify(t, TEST_RISK) is not None), None)
 
 
-def checks_to_know(standing: Standing, pool: Pool) -> int | None:
-    """About how many more checks settle it, if they go like these. None if too close to tell."""
+def checks_to_know(standing: Standing, pool: Pool, *, checks: int) -> int | None:
+    """About how many more checks settle it, if they go like these. None if too close to tell.
+
+    `checks` counts all so far, including those that have left the pool.
+    """
     thresholds = pool.testable(standing.target) or [standing.threshold]
     best = min(map(pool.tally, thresholds), key=Tally.upper_bound)
-    so_far = size = max(len(pool), standing.checks)
+    size = checks
     while True:
         size = next_test_size(size)
         scaled = _scaled(best, len(pool), min(size, POOL_SIZE))
         if not scaled.lower_bound(ALARM_RISK) <= standing.target < scaled.upper_bound(TEST_RISK):
-            return size - so_far
+            return size - checks
         if size >= POOL_SIZE:
             return None
 

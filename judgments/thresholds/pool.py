@@ -9,6 +9,8 @@ from judgments.thresholds.bounds import RISK, Tally, fewest_checks
 # Fixed before any check is seen, strictest first. A good model's confidences crowd near 1.
 THRESHOLDS = (1.0, 0.9995, 0.999, 0.998, 0.995, *(step / 100 for step in range(99, -1, -1)))
 NEVER = -1.0
+# In a large pool, the first test has as many checks as would hold this many mistakes at the target.
+MISTAKES_AT_START = 12
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Pool:
         """
         fewest, half = fewest_checks(target, risk), len(self) // 2
         # Doubting everything avoids every harm, and is no use.
-        enough = half if self.of_harms else min(half, 5 * fewest)
+        enough = half if self.of_harms else min(half, MISTAKES_AT_START / target)
         return [
             threshold
             for threshold in THRESHOLDS

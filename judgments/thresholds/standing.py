@@ -77,14 +77,17 @@ class Standing:
         """Whether the checks show that the threshold in force is over the target."""
         return any(self._misses(part, self.threshold) for part in (pool, pool.newest(RECENT)))
 
-    def watched(self, pool: Pool) -> "Standing":
-        """Tightens a threshold that misses, and eases a tightened one as the model recovers."""
+    def watched(self, pool: Pool, *, tighten: bool = True) -> "Standing":
+        """Tightens a threshold that misses, and eases a tightened one as the model recovers.
+
+        A certificate ends with a miss, whether or not the threshold is tightened.
+        """
         misses = self.misses(pool)
         if not (misses or self.source == "tightened"):
             return self
         floor = max(self.threshold, self.starting) if misses else self.starting
-        threshold = self._safest(pool, floor)
-        if self._misses(recent := pool.newest(RECENT), floor):
+        threshold = self._safest(pool, floor) if tighten else max(self.threshold, self.starting)
+        if tighten and self._misses(recent := pool.newest(RECENT), floor):
             threshold = self._safest(recent, threshold)
         source: Source = "starting" if threshold == self.starting else "tightened"
         return replace(self, threshold=threshold, source=source)
