@@ -7,10 +7,11 @@ from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
 from tests.support import desk
-from tests.support.models import FakeModels
+from tests.support.models import FakeLearned, FakeModels
 from tests.support.postgres import running_postgres
 from tests.support.service import CALM_BILLING, running_service
 from triage.backends import get_backend, get_local_backend
+from triage.learning.active import taught_by
 from triage.routing.download import _warm_up
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -63,13 +64,14 @@ def local_models(monkeypatch):
     """Makes the application judge with a stand-in for the local models."""
     models = FakeModels(**CALM_BILLING)
     monkeypatch.setattr("judgments.LocalBackend", lambda **_: models)
+    monkeypatch.setattr("judgments.learning.Learned", FakeLearned)
     _forget_backends()
     yield models
     _forget_backends()
 
 
 def _forget_backends():
-    for cached in (get_backend, get_local_backend, _warm_up):
+    for cached in (get_backend, get_local_backend, taught_by, _warm_up):
         cached.cache_clear()
 
 

@@ -32,6 +32,9 @@ SYSTEMONE_API_KEY = env.str("TYPESAFE_API_KEY", "")
 SYSTEMONE_MODEL = env.str("TYPESAFE_DEFAULT_MODEL", systemone.DEFAULT_MODEL)
 MODEL_THREADS = env.int("TRIAGE_MODEL_THREADS", None)
 JUDGMENT_DEADLINE = timedelta(seconds=env.int("TRIAGE_JUDGMENT_DEADLINE", 120))
+# What a new database starts with. Admins change both afterwards.
+SPOT_CHECKS_A_DAY = 20
+STARTER_EXAMPLES = True
 
 # Storage
 
@@ -67,7 +70,8 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "beat-schedule")
 CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "triage.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 60}}
+    "sweep": {"task": "triage.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 60}},
+    "learn": {"task": "triage.learn", "schedule": SWEEP_SECONDS, "options": {"expires": 60}},
 }
 
 # Serving
@@ -104,6 +108,7 @@ INSTALLED_APPS = [
     "triage.accounts",
     "triage.criteria",
     "triage.tickets",
+    "triage.learning",
     "triage.routing",
     "triage.intake",
     "triage.web",

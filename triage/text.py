@@ -1,3 +1,4 @@
+import hashlib
 from typing import Any
 
 
@@ -16,3 +17,8 @@ def storable_json(value: Any) -> Any:
             return {storable(key): storable_json(item) for key, item in value.items()}
         case _:
             return value
+
+
+def text_digest(text: str) -> str:
+    """The same for copies of a text that differ only in case or spacing."""
+    return hashlib.sha256(" ".join(text.casefold().split()).encode()).hexdigest()[:32]

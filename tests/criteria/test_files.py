@@ -124,3 +124,19 @@ def test_a_missing_file_or_a_wrong_move_is_named(load, tmp_path):
         call_command("load_criteria", tmp_path / "absent.json")
     with pytest.raises(CommandError, match="“legal” is not a department"):
         load(FILE.encode(), "--move", "billing=legal")
+
+
+def test_accepted_errors_are_loaded_and_carry_over(load):
+    file = dump()
+    file["routing"] |= {"accepted_errors": {"department": 0.03}, "tighten": False}
+    load(file)
+    load({"questions": file["questions"]})
+    routing = dump()["routing"]
+    assert routing["accepted_errors"] == {"department": 0.03, "is_urgent": 0.1, "is_spam": 0.02}
+    assert routing["tighten"] is False
+
+
+@pytest.mark.parametrize("errors", [{"department": 0}, {"department": 5}, {"departmnet": 0.05}])
+def test_an_impossible_or_misplaced_accepted_error_is_refused(load, errors):
+    with pytest.raises(CommandError, match="accepted error"):
+        load({"questions": dump()["questions"], "routing": {"accepted_errors": errors}})

@@ -2,7 +2,7 @@ import pytest
 
 from judgments import BackendUnavailable
 from tests.support.desk import arrive, fresh, whereabouts
-from triage.routing.download import current_download
+from triage.routing.download import DOWNLOAD_SHARE, current_download
 from triage.routing.tasks import judge_waiting
 
 pytestmark = pytest.mark.django_db
@@ -16,7 +16,7 @@ def test_tickets_wait_for_the_download_whose_progress_is_on_record(local_models,
     meanwhile, ticket = [], arrive()
     local_models.is_prepared, local_models.download = False, download
     judge_waiting()
-    assert meanwhile == [0.4, 503]
+    assert meanwhile == [0.4 * DOWNLOAD_SHARE, 503]
     assert (current_download(), client.get("/readyz").status_code) == (None, 200)
     assert whereabouts(ticket)[0] == "auto"
 

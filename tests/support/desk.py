@@ -110,3 +110,10 @@ def at_once(*actions):
 
     with ThreadPoolExecutor(len(actions)) as pool:
         return list(pool.map(run, actions))
+
+
+def republish(edit):
+    """Publishes the criteria as `edit` changes them."""
+    draft = load_draft(User(pk=0))
+    edit(draft)
+    publish(criteria=draft, after=CriteriaVersion.objects.latest().number, moves={})

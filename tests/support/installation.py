@@ -17,6 +17,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 60
+FIRST_FIT_SECONDS = 300
 
 
 def eventually(condition, *, seconds=PATIENCE):

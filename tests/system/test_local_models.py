@@ -3,7 +3,7 @@
 import pytest
 import typesafe_sdk as sdk
 
-from tests.support.installation import ROOT, Installation
+from tests.support.installation import FIRST_FIT_SECONDS, ROOT, Installation, eventually
 
 pytestmark = pytest.mark.models
 
@@ -40,7 +40,9 @@ def served(prepared_models, tmp_path_factory):
     with Installation(tmp_path_factory.mktemp("local")) as installation:
         (installation.folder / "sitecustomize.py").write_text(SITECUSTOMIZE)
         installation.environment["PYTHONPATH"] = f"{ROOT}:{installation.folder}"
-        yield installation.serve()
+        server, client = installation.serve()
+        eventually(lambda: client.get("/readyz").is_success, seconds=FIRST_FIT_SECONDS)
+        yield server, client
 
 
 @pytest.fixture
@@ -93,3 +95,17 @@ def test_the_sdk_understands_our_errors(official, client):
         pytest.raises(sdk.TypeSafeAuthenticationError, match="unknown or has been revoked"),
     ):
         stranger.models.list()
+
+
+def test_corrections_teach_the_running_server_and_not_the_protocol(client, official):
+    def department_of(text):
+        ticket = client.once_judged(client.send_ticket(text))
+        return ticket["judgment"]["answers"]["department"]["choice"]
+
+    untaught = official.system_one(state=PAYOUTS, questions=QUESTIONS).model
+    for fault in ("is offline", "will not start", "shows an error", "keeps crashing", "is frozen"):
+        ticket = client.send_ticket(f"Our Zorblat kiosk {fault}.")
+        path = f"/api/v1/tickets/{ticket['id']}/labels/"
+        client.post(path, json={"department": "sales"}).raise_for_status()
+    eventually(lambda: department_of("Our Zorblat kiosk has stopped working.") == "sales")
+    assert official.system_one(state=PAYOUTS, questions=QUESTIONS).model == untaught

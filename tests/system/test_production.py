@@ -1,11 +1,12 @@
 """The processes of docker-compose.yml: gunicorn, a prefork worker and beat."""
 
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
 
-from tests.support.installation import eventually, free_port
+from tests.support.installation import FIRST_FIT_SECONDS, eventually, free_port
 from tests.support.postgres import running_postgres
 
 
@@ -25,7 +26,7 @@ class Production:
         installation.start_module("gunicorn", "-c", "python:triage.gunicorn", "--bind", bind)
         installation.start_module("celery", "-A", "triage.celery", "worker", "--concurrency=2")
         self.client = installation.client(f"http://{bind}")
-        eventually(lambda: self.client.get("/readyz").is_success)
+        eventually(lambda: self.client.get("/readyz").is_success, seconds=FIRST_FIT_SECONDS)
 
 
 @pytest.fixture
@@ -53,8 +54,19 @@ def test_a_ticket_sent_while_redis_is_down_is_judged_once_it_is_back(production,
 
 
 @pytest.mark.models
-def test_the_local_models_run_in_a_prefork_worker(prepared_models, database_url, installation):
+def test_the_local_models_run_and_learn_in_a_prefork_worker(
+    prepared_models, database_url, installation
+):
     installation.environment |= {"DATABASE_URL": database_url, "TRIAGE_BACKEND": "local"}
     client = Production(installation).client
     ticket = client.once_judged(client.send_ticket("I was charged twice. Please refund me."))
     assert ticket["judgment"]["answers"]["department"]["choice"] == "billing"
+
+    def model():
+        return client.once_judged(client.send_ticket())["judgment"]["model"]
+
+    before = model()
+    path = f"/api/v1/tickets/{ticket['id']}/labels/"
+    client.post(path, json={"department": "sales"}).raise_for_status()
+    installation.start_module("celery", "-A", "triage.celery", "beat")
+    eventually(lambda: time.sleep(1) or model() != before, seconds=FIRST_FIT_SECONDS)

@@ -4,6 +4,7 @@ from django.http import HttpRequest, JsonResponse
 
 from triage.backends import awaits_models
 from triage.criteria.models import CriteriaVersion
+from triage.learning.schedule import awaits_first_fit
 
 
 @login_not_required
@@ -19,4 +20,6 @@ def ready(request: HttpRequest) -> JsonResponse:
         return JsonResponse({"status": "the database is not ready"}, status=503)
     if awaits_models():
         return JsonResponse({"status": "the models are not downloaded yet"}, status=503)
+    if awaits_first_fit():
+        return JsonResponse({"status": "the examples are not learned yet"}, status=503)
     return JsonResponse({"status": "ready"})

@@ -25,6 +25,15 @@ def describe_changes(old: Criteria, new: Criteria) -> Iterator[str]:
     for role in ROLE_KINDS:
         if (key := getattr(new.roles, role)) != getattr(old.roles, role):
             yield f"Takes {role} from “{new[key].name}”." if key else f"Stops routing by {role}."
+    for key, accepted in new.accepted_errors.items():
+        if (before := old.accepted_errors.get(key, accepted)) != accepted:
+            yield (
+                f"Changes the error accepted for “{new[key].name}” "
+                f"from {before * 100:g}% to {accepted * 100:g}%."
+            )
+    if old.tighten != new.tighten:
+        action = "Tightens" if new.tighten else "Stops tightening"
+        yield f"{action} a threshold that misses its target."
 
 
 def _wording_changes(old: Criterion, new: Criterion) -> Iterator[str]:

@@ -9,6 +9,9 @@ from triage.errors import Refused
 
 MAX_CRITERIA = 50
 MAX_KEY_LENGTH = 100
+# A full pool of spot checks cannot certify less.
+LEAST_ACCEPTED_ERROR = 0.005
+MOST_ACCEPTED_ERROR = 0.5
 
 
 def checked(criteria: Criteria) -> Criteria:
@@ -48,6 +51,12 @@ def _faults(criterion: Criterion) -> Iterator[str]:
         criterion.kind == "noul"
     ):
         yield f"{name} needs a question, or a statement for yes."
+    accepted = criterion.accepted_error
+    if accepted is not None and not LEAST_ACCEPTED_ERROR <= accepted <= MOST_ACCEPTED_ERROR:
+        yield (
+            f"The accepted error of {name} must be from {LEAST_ACCEPTED_ERROR:.1%} "
+            f"to {MOST_ACCEPTED_ERROR:.0%}."
+        )
     if not all(option.title for option in options):
         yield f"Every option of {name} needs wording."
     for title, count in Counter(option.title.casefold() for option in options).items():

@@ -14,6 +14,8 @@ Kind = Literal["noul", "choice", "score"]
 
 YES, NO = "true", "false"
 DEFAULT_THRESHOLD = 0.5
+# By role: wrong among tickets that route themselves, urgent ones missed, genuine ones sent to spam.
+DEFAULT_ACCEPTED_ERRORS = {"department": 0.05, "urgency": 0.1, "spam": 0.02}
 
 
 def as_text(wording: Wording | None) -> str:
@@ -45,7 +47,8 @@ class Criterion(BaseModel):
     kind: Kind
     instructions: Wording | None = None
     options: list[Option]
-    threshold: float = DEFAULT_THRESHOLD
+    threshold: float = DEFAULT_THRESHOLD  # In force until spot checks give another.
+    accepted_error: float | None = None  # None takes the default for its role.
 
     @classmethod
     def from_question(cls, key: str, question: Question) -> "Criterion":
@@ -126,6 +129,7 @@ ROLE_KINDS: dict[str, Kind] = {
 class Criteria(BaseModel):
     items: list[Criterion]
     roles: Roles
+    tighten: bool = True  # Whether a threshold that misses its target is raised, or only reported.
 
     def __getitem__(self, key: str) -> Criterion:
         if criterion := self.get(key):
@@ -146,6 +150,15 @@ class Criteria(BaseModel):
         return [criterion for criterion in self.items if criterion.key not in choosing]
 
     @property
+    def accepted_errors(self) -> dict[str, float]:
+        """By key, for the criteria whose error is bounded. The department comes first."""
+        return {
+            key: self[key].accepted_error or default
+            for role, default in DEFAULT_ACCEPTED_ERRORS.items()
+            if (key := getattr(self.roles, role))
+        }
+
+    @property
     def questions(self) -> dict[str, Question]:
         return {criterion.key: criterion.to_question() for criterion in self.items}
 
@@ -161,7 +174,7 @@ class Criteria(BaseModel):
             companion.threshold = earlier.threshold
         items = [criterion for criterion in self.items if criterion.key != companion.key]
         items.insert(items.index(self.department) + 1, companion)
-        return Criteria(items=items, roles=self.roles)
+        return self.model_copy(update={"items": items})
 
 
 def _opening(criterion: Criterion) -> str:

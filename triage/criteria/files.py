@@ -29,6 +29,8 @@ class _Routing(BaseModel):
     frustration: str | None = None
     spam: str | None = None
     thresholds: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}
+    accepted_errors: dict[str, float] = {}
+    tighten: bool | None = None
     names: dict[str, str] = {}
     option_names: dict[str, dict[str, str]] = {}
 
@@ -56,6 +58,8 @@ def write_criteria(criteria: Criteria) -> dict[str, Any]:
     routing = _Routing(
         **criteria.roles.model_dump(),
         thresholds={item.key: item.threshold for item in criteria.items},
+        accepted_errors=criteria.accepted_errors,
+        tighten=criteria.tighten,
         names={item.key: item.name for item in criteria.items},
         option_names={
             item.key: {option.id: option.name for option in item.options}
@@ -100,9 +104,11 @@ def _roles(routing: _Routing, items: list[Criterion]) -> Roles:
 
 
 def _carry_over(current: Criteria, criteria: Criteria) -> None:
+    criteria.tighten = current.tighten
     for item in criteria.items:
         if (earlier := current.get(item.key)) and earlier.kind == item.kind:
             item.name, item.threshold = earlier.name, earlier.threshold
+            item.accepted_error = earlier.accepted_error
             if item.kind == "score":
                 _keep_level_ids(earlier, item)
             for option in item.options:
@@ -110,6 +116,7 @@ def _carry_over(current: Criteria, criteria: Criteria) -> None:
     # A routing choice under a new key starts from the thresholds that the old one had.
     if not current.get(key := criteria.roles.department):
         criteria[key].threshold = current.department.threshold
+        criteria[key].accepted_error = current.department.accepted_error
         criteria[applies_key(key)].threshold = current[current.roles.applies].threshold
 
 
@@ -131,6 +138,13 @@ def _apply(routing: _Routing, criteria: Criteria) -> None:
     # would change routing unseen.
     if unknown := routing.thresholds.keys() - keys - routing.names.keys():
         raise Refused(f"There is a threshold for “{min(unknown)}”, but no such question.")
+    if unknown := routing.accepted_errors.keys() - keys - routing.names.keys():
+        raise Refused(f"There is an accepted error for “{min(unknown)}”, but no such question.")
+    if routing.tighten is not None:
+        criteria.tighten = routing.tighten
+    for key, accepted in criteria.accepted_errors.items():
+        if routing.accepted_errors.get(key, accepted) != accepted:
+            criteria[key].accepted_error = routing.accepted_errors[key]
     for item in criteria.items:
         item.threshold = routing.thresholds.get(item.key, item.threshold)
         item.name = routing.names.get(item.key) or item.name

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from django.db import IntegrityError, connection, transaction
 
+from judgments.tickets import ticket_state
 from triage.errors import Conflict, Refused
 from triage.intake.submission import Submission, read_submission
+from triage.learning.drawing import draw_spot_checks
 from triage.routing.jobs import enqueue
+from triage.text import text_digest
 from triage.tickets.models import Ticket
 
 FORM_SOURCE = "form"
@@ -67,6 +70,8 @@ def _store(
     new = [o.ticket for o in outcomes if isinstance(o, Accepted) and o.is_new]
     if new:
         enqueue(Ticket.objects.bulk_create(new), is_live=is_live)
+        if is_live:
+            draw_spot_checks(new)
     return outcomes
 
 
@@ -89,6 +94,7 @@ def _ticket_for(submission: Submission, source: str) -> Ticket:
         source=source,
         external_id=submission.external_id or None,
         fingerprint=submission.fingerprint(),
+        text_digest=text_digest(ticket_state(submission.subject, submission.body)),
         subject=submission.subject,
         body=submission.body,
         requester=submission.requester,

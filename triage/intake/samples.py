@@ -8,6 +8,7 @@ from django.db import transaction
 from triage.intake.accepting import accept_tickets
 from triage.intake.models import SampleSet
 from triage.intake.submission import Submission
+from triage.learning.schedule import request_training
 from triage.tickets.models import Ticket, TicketQuerySet
 
 SAMPLE_SOURCE = "sample"
@@ -40,4 +41,5 @@ def remove_samples() -> int:
     # Locked first, or a worker could add a judgment to a ticket that is half deleted.
     list(samples().select_for_update().values_list("pk"))
     _, deleted = samples().delete()
+    request_training()
     return deleted.get(Ticket._meta.label, 0)

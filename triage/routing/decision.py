@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from judgments import Answer, ChoiceAnswer, NoulAnswer, ScoreAnswer
-from triage.criteria.definition import Criteria
+from triage.criteria.definition import NO, YES, Criteria, Criterion
 from triage.tickets.choices import Priority, Routing
 from triage.tickets.overrides import Overrides
+from triage.tickets.thresholds import Threshold
 
 # Places on the frustration scale, which runs from 0 to 1.
 FRUSTRATED = 0.25
@@ -15,11 +16,15 @@ VERY_ANGRY = 0.75
 
 @dataclass(frozen=True)
 class Facts:
-    """What is known apart from the answers. `departments` maps each open one's key to its name."""
+    """What is known apart from the answers. `departments` maps each open one's key to its name.
+
+    `thresholds` has those that spot checks have set in place of the criteria's own.
+    """
 
     departments: Mapping[str, str]
     overrides: Overrides = field(default_factory=Overrides)
     failure: str = ""
+    thresholds: Mapping[str, Threshold] = field(default_factory=dict)
 
 
 @dataclass
@@ -143,13 +148,22 @@ class _Decider:
     def _is_sure(self, key: str | None) -> bool:
         """Also notes the comparison, so that every threshold that was consulted is on record."""
         criterion, answer = self.criteria[key or ""], self.answers[key or ""]
-        is_sure = answer.confidence >= criterion.threshold
+        threshold = self._threshold(criterion, answer)
+        is_sure = answer.confidence >= threshold.value
         self._explain(
             f"{criterion.name}: “{criterion.by_outcome[answer.outcome].title}” with "
             f"{answer.confidence:.0%} confidence, which {'meets' if is_sure else 'is under'} "
-            f"the threshold of {criterion.threshold:.0%}."
+            f"{threshold}."
         )
         return is_sure
+
+    def _threshold(self, criterion: Criterion, answer: Answer) -> Threshold:
+        """For urgency and spam, spot checks set it only for the answer that can do harm."""
+        harmless = {self.roles.urgency: YES, self.roles.spam: NO}.get(criterion.key)
+        measured = self.facts.thresholds.get(criterion.key)
+        if measured and answer.outcome != harmless:
+            return measured
+        return Threshold(criterion.threshold)
 
     def _rivals(self, answer: ChoiceAnswer) -> str:
         ranked = sorted(answer.probabilities, key=answer.probabilities.__getitem__, reverse=True)

@@ -13,11 +13,16 @@ from rich.progress import Progress
 from judgments import JudgmentError
 from triage.backends import awaits_models, get_local_backend
 from triage.criteria.models import CriteriaVersion
+from triage.learning.active import active_backend
+from triage.learning.schedule import awaits_first_fit
 from triage.routing.models import ModelDownload
+from triage.routing.training import train_once
 
 logger = logging.getLogger(__name__)
 
 RETRY_AFTER = timedelta(seconds=20)
+# The rest of the progress bar is the first fit.
+DOWNLOAD_SHARE = 0.8
 
 
 def current_download() -> ModelDownload | None:
@@ -35,9 +40,29 @@ def prepare_backend() -> bool:
     """Whether the backend can be asked. The first call may take minutes."""
     if awaits_models() and not _download():
         return False
+    if awaits_first_fit() and not _learn_examples():
+        return False
     if settings.BACKEND == "local":
         _warm_up()
     return True
+
+
+def _learn_examples() -> bool:
+    """Counts as part of the download, so the first tickets wait for it and no deadline runs."""
+    try:
+        if not train_once(on_progress=_show_learning):
+            return False  # Another worker is at it.
+    except Exception:
+        logger.exception("The first fit failed. Tickets are judged without it for now.")
+    ModelDownload.objects.update(share=1, error="", progressed_at=timezone.now())
+    return True
+
+
+def _show_learning(share: float) -> None:
+    progress = {"share": DOWNLOAD_SHARE + share * (0.99 - DOWNLOAD_SHARE), "error": ""}
+    ModelDownload.objects.update_or_create(
+        pk=1, defaults={**progress, "progressed_at": timezone.now()}
+    )
 
 
 @cache
@@ -46,7 +71,7 @@ def _warm_up() -> None:
     ModelDownload.objects.update(share=1, error="")
     questions = CriteriaVersion.objects.latest().criteria.questions
     try:
-        get_local_backend().ask("Hello", questions)
+        active_backend().ask("Hello", questions)
     except Exception:
         # Judging goes ahead, so that each ticket shows the failure instead of waiting unexplained.
         logger.exception("The local models failed on their first question.")
@@ -79,5 +104,5 @@ class _Reporter:
         if share > self._share and time.monotonic() - self._stored_at > 0.5:
             self._share, self._stored_at = share, time.monotonic()
             ModelDownload.objects.update(
-                share=min(share, 0.99), error="", progressed_at=timezone.now()
+                share=share * DOWNLOAD_SHARE, error="", progressed_at=timezone.now()
             )

@@ -11,8 +11,8 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from triage.celery import app
-from triage.routing.jobs import expire_leases, retry_failed
-from triage.routing.tasks import sweep
+from triage.routing.jobs import expire_leases
+from triage.routing.tasks import learn, resume, sweep
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ def embedded_worker() -> Iterator[None]:
     """For a process that exits afterwards: the worker is left paused, not stopped."""
     if not settings.REDIS_URL:
         expire_leases()
-    retry_failed()
+    resume()
     between_tasks = _start_worker()
     stopping = threading.Event()
     sweeper = threading.Thread(target=_keep_sweeping, args=[stopping], name="sweeper", daemon=True)
@@ -52,6 +52,7 @@ def _keep_sweeping(stopping: threading.Event) -> None:
     while not stopping.is_set():
         try:
             sweep()
+            learn()
         except Exception:
             logger.exception("The sweep failed. It will run again.")
             close_old_connections()

@@ -3,6 +3,7 @@
 import logging
 import time
 import traceback
+from dataclasses import asdict
 from datetime import timedelta
 
 from django.db import transaction
@@ -11,6 +12,8 @@ from django.utils import timezone
 from judgments import AccessDenied, Backend, BackendUnavailable, JudgmentError, Result
 from judgments.tickets import ticket_state
 from triage.criteria.models import CriteriaVersion
+from triage.learning.embeddings import keep_embedding
+from triage.learning.standings import thresholds_in_force
 from triage.routing.jobs import MAX_CRASHES, still_leased
 from triage.routing.models import Job
 from triage.routing.placing import lock, place
@@ -61,13 +64,17 @@ def _record_judgment(job: Job, version: CriteriaVersion, result: Result, *, seco
     if not (ticket and finished):
         return
     ticket.failure = ""
+    thresholds = thresholds_in_force(version.criteria, model=result.model)
     ticket.judgment = Judgment.objects.create(
         ticket=ticket,
         version=version,
         model=result.model,
         answers=result.dump_answers(),
+        stored_thresholds={key: asdict(threshold) for key, threshold in thresholds.items()},
         milliseconds=round(seconds * 1000),
     )
+    if result.embedding:
+        keep_embedding(ticket.pk, result.embedding)
     Event.record(ticket, Event.Kind.JUDGED, model=result.model, version=version.number)
     place(ticket)
 

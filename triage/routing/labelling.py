@@ -8,6 +8,7 @@ from triage.accounts.models import Actor, User
 from triage.criteria.definition import NO, YES, Criteria, Criterion, Option
 from triage.criteria.models import CriteriaVersion
 from triage.errors import Conflict, Refused
+from triage.learning.schedule import request_training
 from triage.routing.decision import place_on_scale
 from triage.routing.placing import lock_for_change, place
 from triage.tickets.choices import Routing, Status
@@ -26,11 +27,13 @@ def label_ticket(
     return ticket
 
 
-def add_labels(ticket: Ticket, answers: Mapping[str, object], *, by: Actor) -> None:
+def add_labels(
+    ticket: Ticket, answers: Mapping[str, object], *, by: Actor, origin: Label.Origin | None = None
+) -> None:
     """Stores the answers and makes them the locked ticket's overrides. The caller places it."""
     version = CriteriaVersion.objects.latest()
-    chosen = _read_answers(version.criteria, answers)
-    origin = Label.Origin.REVIEW if ticket.routing == Routing.REVIEW else Label.Origin.CORRECTION
+    chosen = read_answers(version.criteria, answers)
+    usual = Label.Origin.REVIEW if ticket.routing == Routing.REVIEW else Label.Origin.CORRECTION
     event = Event.record(
         ticket,
         Event.Kind.LABELLED,
@@ -44,7 +47,7 @@ def add_labels(ticket: Ticket, answers: Mapping[str, object], *, by: Actor) -> N
             ticket=ticket,
             event=event,
             version=version,
-            origin=origin,
+            origin=origin or usual,
             criterion=criterion.key,
             option=option.id,
         )
@@ -52,6 +55,7 @@ def add_labels(ticket: Ticket, answers: Mapping[str, object], *, by: Actor) -> N
     )
     for criterion, option in chosen:
         ticket.override(**_overrides(version.criteria, criterion, option))
+    request_training()
 
 
 @transaction.atomic
@@ -78,10 +82,11 @@ def undo_labels(*, ticket_id: int, by: User) -> Ticket:
     ticket.stored_overrides = event.data["before"]["overrides"]
     ticket.set_status(Status(event.data["before"]["status"]))
     place(ticket)
+    request_training()
     return ticket
 
 
-def _read_answers(
+def read_answers(
     criteria: Criteria, answers: Mapping[str, object]
 ) -> list[tuple[Criterion, Option]]:
     chosen: dict[str, tuple[Criterion, Option]] = {}

@@ -49,7 +49,9 @@ def criteria_for(ticket: Ticket) -> Criteria:
 def decision_for(ticket: Ticket, departments: list[Department]) -> Decision:
     answers = ticket.judgment.result.answers if ticket.judgment else {}
     names = {department.key: department.name for department in departments}
-    return decide(answers, Facts(names, ticket.overrides, ticket.failure), criteria_for(ticket))
+    thresholds = ticket.judgment.thresholds if ticket.judgment else {}
+    facts = Facts(names, ticket.overrides, ticket.failure, thresholds)
+    return decide(answers, facts, criteria_for(ticket))
 
 
 def place(ticket: Ticket) -> None:

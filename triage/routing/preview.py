@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from judgments import JudgmentError, Result
 from judgments.tickets import ticket_state
-from triage.backends import awaits_models, get_backend
+from triage.backends import awaits_models
 from triage.criteria.checking import checked
 from triage.criteria.definition import Criteria
 from triage.errors import Refused
+from triage.learning.active import active_backend
+from triage.learning.standings import thresholds_in_force
 from triage.routing.decision import Decision, Facts, decide
 
 
@@ -24,9 +26,10 @@ def preview(text: str, criteria: Criteria) -> Preview:
     if awaits_models():
         raise Refused("The models are still downloading. Try again when they are ready.")
     try:
-        result = get_backend(tries=1).ask(ticket_state("", text), criteria.questions)
+        result = active_backend().ask(ticket_state("", text), criteria.questions)
     except JudgmentError as error:
         raise Refused(f"{error} {error.detail}".strip()) from error
     names = {option.id: option.name for option in criteria.department.options}
-    decision = decide(result.answers, Facts(departments=names), criteria)
+    thresholds = thresholds_in_force(criteria, model=result.model)
+    decision = decide(result.answers, Facts(names, thresholds=thresholds), criteria)
     return Preview(criteria, result, decision, names.get(decision.department or ""))

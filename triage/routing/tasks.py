@@ -3,12 +3,15 @@ import time
 from celery.signals import worker_ready
 
 from judgments import AccessDenied, BackendUnavailable
-from triage.backends import get_backend
+from triage.backends import awaits_models
 from triage.celery import app
+from triage.learning.active import active_backend
+from triage.learning.schedule import awaits_first_fit, is_training_due, request_training
 from triage.routing.download import prepare_backend
 from triage.routing.jobs import claim_next, retry_failed
 from triage.routing.judging import judge
 from triage.routing.sweeping import empty_retired_departments, show_overdue
+from triage.routing.training import train_in_background
 from triage.routing.waking import wake_workers
 
 # Tasks stay short, so that a worker stops promptly and sweeps get their turn.
@@ -19,8 +22,7 @@ TURN_SECONDS = 1
 def judge_waiting() -> None:
     if not prepare_backend():
         return
-    # The job's row holds the retry time, so the backend itself tries once.
-    backend = get_backend(tries=1)
+    backend = active_backend()
     turn_ends = time.monotonic() + TURN_SECONDS
     while job := claim_next():
         if isinstance(judge(job, backend), BackendUnavailable | AccessDenied):
@@ -37,6 +39,16 @@ def sweep() -> None:
     wake_workers()
 
 
+@app.task(name="triage.learn")
+def learn() -> None:
+    # The first fit is part of getting ready, which `judge_waiting` does.
+    if is_training_due() and not (awaits_models() or awaits_first_fit()):
+        train_in_background()
+
+
 @worker_ready.connect
-def _retry_after_restart(**_: object) -> None:
+def resume(**_: object) -> None:
+    """The settings may have changed while no worker ran."""
     retry_failed()
+    request_training()
+    wake_workers()

@@ -4,6 +4,7 @@ from django.db import models
 
 from judgments import Result
 from triage.criteria.models import CriteriaVersion
+from triage.tickets.thresholds import Threshold
 
 
 class Judgment(models.Model):
@@ -14,6 +15,7 @@ class Judgment(models.Model):
     version = models.ForeignKey(CriteriaVersion, models.PROTECT, db_index=False)
     model = models.CharField(max_length=200)
     answers = models.JSONField()
+    stored_thresholds = models.JSONField(default=dict, help_text="Those that spot checks had set.")
     milliseconds = models.PositiveIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -28,3 +30,7 @@ class Judgment(models.Model):
     @cached_property
     def result(self) -> Result:
         return Result(model=self.model, answers=self.answers)
+
+    @property
+    def thresholds(self) -> dict[str, Threshold]:
+        return {key: Threshold(**stored) for key, stored in self.stored_thresholds.items()}

@@ -4,10 +4,12 @@ from triage.criteria.models import CriteriaVersion
 
 
 class LabelQuerySet(models.QuerySet["Label"]):
+    def not_undone(self) -> "LabelQuerySet":
+        return self.filter(supersedes=None, superseded_by=None).order_by("id")
+
     def standing(self) -> dict[str, "Label"]:
         """One ticket's answer in force for each criterion: the newest that was not undone."""
-        kept = self.filter(supersedes=None, superseded_by=None).order_by("id")
-        return {label.criterion: label for label in kept}
+        return {label.criterion: label for label in self.not_undone()}
 
 
 class Label(models.Model):
@@ -16,6 +18,7 @@ class Label(models.Model):
     class Origin(models.TextChoices):
         REVIEW = "review"
         CORRECTION = "correction"
+        SPOT_CHECK = "spot check"
         UNDO = "undo"
 
     ticket = models.ForeignKey("Ticket", models.CASCADE, related_name="labels")

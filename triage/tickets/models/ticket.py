@@ -11,6 +11,7 @@ from django.utils import timezone
 from triage.accounts.models import Actor, ApiKey, Role, User
 from triage.criteria.models import Department
 from triage.tickets.choices import Priority, Routing, Status
+from triage.tickets.models.spot_check import SpotCheck
 from triage.tickets.overrides import Overrides
 
 TIME_TO_ANSWER = {
@@ -34,6 +35,8 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
             visible |= Q(assignee=actor)
         if actor.can_review:
             visible |= Q(department=None)
+        if actor.can_review and isinstance(actor, User):
+            visible |= Q(pk__in=SpotCheck.objects.open().values("ticket"))
         return self.filter(visible)
 
     def in_review(self) -> "TicketQuerySet":
@@ -55,10 +58,11 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
 
 
 class Ticket(models.Model):
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
     source = models.CharField(max_length=120)
     external_id = models.CharField(max_length=255, null=True)  # noqa: DJ001 - nulls never clash
     fingerprint = models.CharField(max_length=64)
+    text_digest = models.CharField(max_length=32, help_text="Shared by copies of one text.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     routing = models.CharField(max_length=10, choices=Routing, default=Routing.WAITING)
@@ -99,6 +103,7 @@ class Ticket(models.Model):
             # With the columns of `visible_to`, so that counting a list reads no ticket.
             models.Index(name="ticket_history", fields=["status", "id", "department", "assignee"]),
             models.Index(name="ticket_source", fields=["source", "id"]),
+            models.Index(name="ticket_text", fields=["text_digest"]),
         ]
 
     def __str__(self) -> str:

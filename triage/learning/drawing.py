@@ -1,0 +1,74 @@
+"""Draws spot checks as tickets arrive. The draw never looks at a ticket's answers."""
+
+import random
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db.models import Min
+from django.utils import timezone
+
+from triage.errors import Refused
+from triage.learning.models import Example, Learner
+from triage.learning.standings import is_certified
+from triage.tickets.models import SpotCheck, Ticket
+
+CHECKS_A_DAY_ONCE_CERTIFIED = 5
+MOST_CHECKS_A_DAY = 10_000
+# A drawn ticket never trains, so even a small desk keeps most of its tickets for learning.
+HIGHEST_RATE = 0.25
+DAY = timedelta(days=1)
+
+chance = random.Random()
+
+
+def set_daily_budget(*, checks: int) -> None:
+    """0 turns spot checks off."""
+    if not 0 <= checks <= MOST_CHECKS_A_DAY:
+        raise Refused(f"Spot checks a day must be from 0 to {MOST_CHECKS_A_DAY:,}.")
+    Learner.objects.update(checks_a_day=checks)
+
+
+def daily_budget() -> int:
+    """As the admin set it."""
+    return Learner.objects.get().checks_a_day
+
+
+def budget_in_force() -> int:
+    budget = daily_budget()
+    if budget > CHECKS_A_DAY_ONCE_CERTIFIED and is_certified():
+        return CHECKS_A_DAY_ONCE_CERTIFIED
+    return budget
+
+
+def draw_spot_checks(tickets: Sequence[Ticket]) -> None:
+    """For tickets that have just been stored, in order."""
+    if not (budget := budget_in_force()):
+        return
+    rate = min(HIGHEST_RATE, budget / _tickets_a_day(newest=tickets[-1]))
+    if drawn := [ticket for ticket in tickets if chance.random() < rate]:
+        # A first day or a flood outruns the estimate. Twice the budget is rarely reached by chance.
+        room = 2 * budget - SpotCheck.objects.filter(drawn_at__gt=timezone.now() - DAY).count()
+        picked = _first_of_their_text(drawn)[: max(0, room)]
+        SpotCheck.objects.bulk_create(SpotCheck(ticket=ticket) for ticket in picked)
+
+
+def _tickets_a_day(*, newest: Ticket) -> float:
+    """The week's average keeps a quiet Sunday from raising Monday morning's rate."""
+    return max(1, *(_arrivals(newest, days) / days for days in (1, 7)))
+
+
+def _arrivals(newest: Ticket, days: int) -> int:
+    """By the gap in ids, which costs one index lookup where a count would read them all."""
+    recent = Ticket.objects.filter(created_at__gt=timezone.now() - days * DAY)
+    oldest: int | None = recent.order_by("created_at").values_list("pk", flat=True).first()
+    return int(newest.pk - (oldest or newest.pk) + 1)
+
+
+def _first_of_their_text(tickets: list[Ticket]) -> list[Ticket]:
+    """The first copy of a text decides for every copy whether it trains or certifies."""
+    digests = [ticket.text_digest for ticket in tickets]
+    copies = Ticket.objects.filter(text_digest__in=digests)
+    first = dict(copies.values_list("text_digest").annotate(Min("pk")))
+    examples = Example.objects.filter(text_digest__in=digests)
+    taught = set(examples.values_list("text_digest", flat=True))
+    return [t for t in tickets if first[t.text_digest] == t.pk and t.text_digest not in taught]

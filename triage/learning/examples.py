@@ -1,0 +1,83 @@
+"""Texts that admins attach to an option, and the starter set."""
+
+from django.db import transaction
+
+from judgments.tickets import ticket_state
+from triage.accounts.models import User
+from triage.criteria.definition import Criteria
+from triage.criteria.models import CriteriaVersion
+from triage.criteria.starter_examples import read_starter_examples
+from triage.errors import Refused
+from triage.learning.models import Example
+from triage.learning.schedule import request_training
+from triage.text import storable, text_digest
+from triage.tickets.models import SpotCheck
+
+MAX_LENGTH = 10_000
+
+
+def examples_of(criterion: str, option: str) -> list[Example]:
+    """The admins' own come first, newest first. `option` is an option's id."""
+    examples = Example.objects.defer("vector").order_by("is_starter", "-pk")
+    return [example for example in examples if example.answers.get(criterion) == option]
+
+
+@transaction.atomic
+def add_example(*, text: str, criterion: str, option: str, by: User | None = None) -> Example:
+    """Replaces what an admin said before about this text and criterion."""
+    version, text = CriteriaVersion.objects.latest(), storable(text).strip()
+    if not 0 < len(text) <= MAX_LENGTH:
+        raise Refused(f"An example needs 1 to {MAX_LENGTH:,} characters.", field="text")
+    if not ((item := version.criteria.get(criterion)) and item.option(option)):
+        raise Refused("Publish this option before giving it examples.", field="option")
+    digest = _digest(text)
+    if SpotCheck.objects.filter(ticket__text_digest=digest).exists():
+        raise Refused("This text is a spot check, so the model must not learn it.", field="text")
+    for earlier in Example.objects.filter(text_digest=digest, is_starter=False):
+        if criterion in earlier.answers:
+            earlier.delete()
+    request_training()
+    return Example.objects.create(
+        text=text,
+        text_digest=digest,
+        answers={criterion: option},
+        version=version,
+        added_by=str(by or ""),
+    )
+
+
+@transaction.atomic
+def remove_example(*, example_id: int) -> None:
+    Example.objects.filter(pk=example_id).delete()
+    request_training()
+
+
+@transaction.atomic
+def remove_starter_examples() -> int:
+    removed, _ = Example.objects.filter(is_starter=True).delete()
+    request_training()
+    return removed
+
+
+def add_starter_examples() -> None:
+    """They are written for the starter criteria, which are every database's first version."""
+    version = CriteriaVersion.objects.earliest()
+    Example.objects.bulk_create(
+        Example(
+            text=text,
+            text_digest=_digest(text),
+            answers=_option_ids(outcomes, version.criteria),
+            version=version,
+            is_starter=True,
+        )
+        for text, outcomes in read_starter_examples()
+    )
+    request_training()
+
+
+def _option_ids(outcomes: dict[str, str], criteria: Criteria) -> dict[str, str]:
+    return {key: criteria[key].by_outcome[outcome].id for key, outcome in outcomes.items()}
+
+
+def _digest(text: str) -> str:
+    return text_digest(ticket_state("", text))

@@ -1,0 +1,64 @@
+"""Everything that teaches: people's labels on tickets that are not held out, and examples."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from triage.criteria.definition import NO, Criteria
+from triage.criteria.models import CriteriaVersion
+from triage.learning.meaning import outcomes_now, starter_outcomes_now
+from triage.learning.models import Example
+from triage.tickets.models import Label, SpotCheck
+
+
+class Source(NamedTuple):
+    kind: Literal["example", "ticket"]
+    pk: int
+
+
+@dataclass(frozen=True)
+class Lesson:
+    source: Source
+    outcomes: dict[str, str]
+    is_starter: bool = False
+
+    def name(self, key: str) -> str:
+        """Tells one of its answers from every other, across fits."""
+        return f"{self.source.kind} {self.source.pk} {key}={self.outcomes[key]}"
+
+
+def gather_lessons(criteria: Criteria) -> list[Lesson]:
+    """Starter examples, then tickets oldest first, then the admins' own examples."""
+    versions = {version.pk: version.criteria for version in CriteriaVersion.objects.all()}
+    examples = list(_from_examples(versions, criteria))
+    lessons = [
+        *(lesson for lesson in examples if lesson.is_starter),
+        *_from_labels(versions, criteria),
+        *(lesson for lesson in examples if not lesson.is_starter),
+    ]
+    return [lesson for lesson in lessons if lesson.outcomes]
+
+
+def _from_examples(versions: dict[int, Criteria], now: Criteria) -> Iterator[Lesson]:
+    rows = Example.objects.order_by("pk").values_list("pk", "answers", "version", "is_starter")
+    for pk, answers, version, is_starter in rows:
+        read = starter_outcomes_now if is_starter else outcomes_now
+        outcomes = read(answers, versions.get(version, now), now)
+        yield Lesson(Source("example", pk), outcomes, is_starter)
+
+
+def _from_labels(versions: dict[int, Criteria], now: Criteria) -> Iterator[Lesson]:
+    held_out = SpotCheck.objects.values("ticket__text_digest")
+    labels = Label.objects.not_undone().exclude(ticket__text_digest__in=held_out)
+    said: dict[int, dict[str, str]] = {}
+    for ticket, key, option, version in labels.values_list(
+        "ticket", "criterion", "option", "version"
+    ):
+        outcomes = said.setdefault(ticket, {})
+        # A later answer withdraws an earlier one, even if it has itself ceased to hold.
+        outcomes.pop(key, None)
+        if (key, option) == (now.roles.applies, NO):
+            outcomes.pop(now.roles.department, None)
+        outcomes |= outcomes_now({key: option}, versions.get(version, now), now)
+    for ticket, outcomes in said.items():
+        yield Lesson(Source("ticket", ticket), outcomes)

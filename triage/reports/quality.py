@@ -1,0 +1,172 @@
+"""How well routing works, counted over the tickets that one person may see."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+
+from judgments.thresholds import (
+    THRESHOLDS,
+    Pool,
+    Standing,
+    Tally,
+    Verdict,
+    checks_to_know,
+    reachable_target,
+    verdict,
+)
+from triage.accounts.models import User
+from triage.criteria.definition import Criteria, Criterion
+from triage.criteria.models import CriteriaVersion, Department
+from triage.learning.drawing import budget_in_force
+from triage.learning.standings import can_certify, first_standing, measurements_for
+from triage.tickets.models import Label, SpotCheck, Ticket
+
+MARGIN_RISK = 0.05
+CHECKS_A_POINT = 50
+MOST_POINTS = 20
+CONFUSION_WINDOW = 2000
+
+
+@dataclass(frozen=True)
+class Point:
+    """One threshold's results. `share` is None with no checks. The margin is a 90% interval."""
+
+    threshold: float
+    share: float | None
+    tally: Tally
+
+    @property
+    def margin(self) -> tuple[float, float]:
+        return self.tally.lower_bound(MARGIN_RISK), self.tally.upper_bound(MARGIN_RISK)
+
+
+@dataclass(frozen=True)
+class CriterionQuality:
+    """The verdict and outlook are the whole desk's. The counts are of visible tickets only.
+
+    Once certified, `in_force.share` route themselves, and at most `standing.target` are wrong.
+    For a harm, the error is among urgent or among genuine tickets.
+    """
+
+    criterion: Criterion
+    is_harm: bool
+    verdict: Verdict
+    standing: Standing
+    checks: int
+    in_force: Point
+    curve: list[Point]
+    can_certify: bool
+    checks_to_know: int | None
+    days_to_know: int | None
+    reachable_target: float | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """A run of spot checks, and how many tickets had been labelled by its end."""
+
+    labels: int
+    tally: Tally
+
+    @property
+    def accuracy(self) -> float:
+        return 1 - (self.tally.error or 0)
+
+
+@dataclass(frozen=True)
+class Confusion:
+    suggested: Department
+    chosen: Department
+    ticket_ids: list[int]
+
+
+def quality_for(user: User) -> list[CriterionQuality]:
+    """The department first, then urgency and spam if routing acts on them."""
+    criteria = CriteriaVersion.objects.latest().criteria
+    return [_quality(key, criteria, user) for key in criteria.accepted_errors]
+
+
+def _quality(key: str, criteria: Criteria, user: User) -> CriterionQuality:
+    measurement = measurements_for(criteria).get(key)
+    standing = measurement.standing if measurement else first_standing(key, criteria)
+    observations = list(measurement.observations.all()) if measurement else []
+    shown = Ticket.objects.visible_to(user).filter(pk__in=[o.spot_check_id for o in observations])
+    visible = set(shown.values_list("pk", flat=True))
+    is_harm = key != criteria.roles.department
+    whole = Pool((o.as_check() for o in observations), of_harms=is_harm)
+    own = Pool((o.as_check() for o in observations if o.spot_check_id in visible), of_harms=is_harm)
+    state, budget = verdict(standing, whole), budget_in_force()
+    is_pending = state == Verdict.NOT_YET_MEASURED and can_certify()
+    count = measurement.check_count if measurement else 0
+    to_know = checks_to_know(standing, whole, checks=count) if is_pending else None
+    return CriterionQuality(
+        criterion=criteria[key],
+        is_harm=is_harm,
+        verdict=state,
+        standing=standing,
+        checks=len(own),
+        in_force=_point(own, standing.threshold),
+        curve=_curve(own),
+        can_certify=can_certify(),
+        checks_to_know=to_know,
+        days_to_know=-(-to_know // budget) if to_know and budget else None,
+        reachable_target=reachable_target(whole) if state == Verdict.CANNOT_MEET else None,
+    )
+
+
+def _point(pool: Pool, threshold: float) -> Point:
+    return Point(threshold, pool.share(threshold), pool.tally(threshold))
+
+
+def _curve(pool: Pool) -> list[Point]:
+    """One point for each share that some threshold gives, from the smallest."""
+    points = {pool.share(threshold): _point(pool, threshold) for threshold in THRESHOLDS}
+    return [point for point in points.values() if point.share and point.tally.count]
+
+
+def accuracy_as_labels_grow(user: User) -> list[Step]:
+    """Whether the likeliest department on arrival was the one that the spot check named."""
+    key = CriteriaVersion.objects.latest().criteria.roles.department
+    visible = Ticket.objects.visible_to(user)
+    labels = Label.objects.not_undone().filter(
+        criterion=key, ticket__in=visible, ticket__spot_check=None
+    )
+    labelled = sorted(dict(labels.reverse().values_list("ticket", "event__created_at")).values())
+    checks = SpotCheck.objects.answered().filter(ticket__in=visible).order_by("pk")
+    results = [
+        (drawn_at, judged[key]["choice"] != said[key])
+        for drawn_at, said, judged in checks.values_list(
+            "drawn_at", "answers", "ticket__judgment__answers"
+        ).iterator()
+        if key in said and "choice" in (judged or {}).get(key, {})
+    ]
+    size = max(CHECKS_A_POINT, -(-len(results) // MOST_POINTS))
+    runs = [results[start : start + size] for start in range(0, len(results), size)]
+    return [
+        Step(bisect_right(labelled, run[-1][0]), Tally(len(run), sum(wrong for _, wrong in run)))
+        for run in runs
+    ]
+
+
+def confusions_for(user: User) -> list[Confusion]:
+    """Where people chose another department than the likeliest one, commonest first.
+
+    Corrections are counted along with spot checks, so this shows where errors lie, not how often.
+    """
+    key = CriteriaVersion.objects.latest().criteria.roles.department
+    visible = Ticket.objects.visible_to(user)
+    checks = SpotCheck.objects.answered().filter(ticket__in=visible).order_by("-pk")
+    labels = Label.objects.not_undone().filter(criterion=key, ticket__in=visible).reverse()
+    chosen = {
+        pk: said.get(key) for pk, said in checks.values_list("pk", "answers")[:CONFUSION_WINDOW]
+    }
+    chosen.update(reversed(list(labels.values_list("ticket", "option")[:CONFUSION_WINDOW])))
+    departments = Department.objects.in_bulk(field_name="key")
+    cells = defaultdict(list)
+    judged = Ticket.objects.filter(pk__in=chosen).exclude(judgment=None).order_by("-pk")
+    for pk, answers in judged.values_list("pk", "judgment__answers"):
+        pair = answers.get(key, {}).get("choice"), chosen[pk]
+        if pair[0] != pair[1] and departments.keys() >= set(pair):
+            cells[pair].append(pk)
+    found = [Confusion(departments[a], departments[b], ids) for (a, b), ids in cells.items()]
+    return sorted(found, key=lambda confusion: -len(confusion.ticket_ids))

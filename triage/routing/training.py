@@ -1,0 +1,85 @@
+"""One run of training: refit, measure, then one short transaction that puts it all in force."""
+
+import logging
+import threading
+import uuid
+
+from django.conf import settings
+from django.db import connection, transaction
+
+from triage.criteria.definition import Criteria
+from triage.criteria.models import CriteriaVersion
+from triage.learning.embeddings import Progress
+from triage.learning.fitting import refit
+from triage.learning.lessons import gather_lessons
+from triage.learning.models import FittedModel, Learner
+from triage.learning.schedule import request_training, still_leased, training_turn
+from triage.learning.standings import is_certified
+from triage.learning.subjects import HostedSubject, LocalSubject
+from triage.routing.measuring import Finding, Measuring, record_findings
+
+logger = logging.getLogger(__name__)
+
+
+def train_in_background() -> None:
+    """On a thread of its own, because a task would keep the only worker from live tickets."""
+    threading.Thread(target=_train_and_close, name="training", daemon=True).start()
+
+
+def _train_and_close() -> None:
+    try:
+        train_once()
+    except Exception:
+        logger.exception("Training failed. The model in force stays, and it will be tried again.")
+    finally:
+        connection.close()
+
+
+def train_once(*, on_progress: Progress = lambda share: None) -> bool:
+    """Does nothing and says False while another run is under way."""
+    with training_turn() as lease:
+        if lease is None:
+            return False
+        criteria = CriteriaVersion.objects.latest().criteria
+        if settings.BACKEND == "local":
+            return _train_local(lease, criteria, on_progress)
+        hosted = HostedSubject(criteria)
+        _, findings = Measuring(criteria, labels=0).run(hosted, hosted, test_now=False)
+        return _commit(lease, criteria, findings)
+
+
+def _train_local(lease: uuid.UUID, criteria: Criteria, on_progress: Progress) -> bool:
+    models = FittedModel.objects.defer("weights").in_bulk()
+    learner = Learner.objects.get()
+    active, last = models.get(learner.active_id), models.get(learner.newest_id)
+    lessons = gather_lessons(criteria)
+    newest = refit(lessons, criteria, last, on_progress)
+    if newest and newest is not last:
+        newest.save()
+    newest_id = newest.pk if newest else None
+    # A certified model that knows a withdrawn answer should not wait for the next scheduled test.
+    test_now = is_certified() and bool(_withdrawn(active, newest) - _withdrawn(active, last))
+    challenger = LocalSubject(newest_id, criteria)
+    holder = challenger if newest is active else LocalSubject(learner.active_id, criteria)
+    measuring = Measuring(criteria, labels=sum(not lesson.is_starter for lesson in lessons))
+    winner, findings = measuring.run(holder, challenger, test_now=test_now)
+    active_id = newest_id if winner is challenger else learner.active_id
+    if active_id != newest_id and not findings[0].standing.is_certified:
+        request_training()  # The certificate that kept the newest model waiting has just gone.
+    return _commit(lease, criteria, findings, active=active_id, newest=newest_id)
+
+
+def _withdrawn(model: FittedModel | None, later: FittedModel | None) -> set[str]:
+    return set(model.guessed if model else ()) - set(later.guessed if later else ())
+
+
+@transaction.atomic
+def _commit(
+    lease: uuid.UUID, criteria: Criteria, findings: list[Finding], **models: int | None
+) -> bool:
+    if not still_leased(lease).update(lease=lease, **models):
+        return False
+    record_findings(findings, criteria)
+    kept = [pk for pk in Learner.objects.values_list("active", "newest").get() if pk]
+    FittedModel.objects.exclude(pk__in=kept).only("pk").delete()
+    return True
