@@ -1,21 +1,22 @@
 """Fits a head for each question that has labels."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judgments.companion import applies_key, without_companions
 from judgments.embeddings import Floats, unpack
 from judgments.learning.calibration import familiarity, fit_boundary, fit_weights
 from judgments.learning.examples import UNANSWERED, Example, Indices, read_targets
 from judgments.learning.kernel import place
+from judgments.learning.landmarks import pick_landmarks
 from judgments.learning.learned import Head, Learned
 from judgments.learning.ridge import Ridge
 from judgments.questions import Choice, Question, Questions
 
-MAX_LANDMARKS = 4096
-MAX_LEFT_OUT = 4096
+SAMPLE_SIZE = 4096
 
 
 class Fit(NamedTuple):
@@ -38,7 +39,7 @@ def fit(
     targets = {key: each for key, each in targets.items() if (each != UNANSWERED).any()}
     if not targets:
         return Fit(Learned(encoder, {}, {}), [{} for _ in examples])
-    fitter = _Fitter(examples, _pick_landmarks(targets.values(), len(examples)))
+    fitter = _Fitter(examples, list(targets.values()))
     heads = {
         key: fitter.fit_head(key, asked[key], each, descriptions.get(key))
         for key, each in targets.items()
@@ -47,10 +48,12 @@ def fit(
 
 
 class _Fitter:
-    def __init__(self, examples: Sequence[Example], landmarks: Indices) -> None:
-        self._examples, self._landmarks = examples, landmarks
-        embeddings = self._embeddings(landmarks)
-        self.arrays = {"centre": embeddings.mean(axis=0), "landmarks": embeddings.astype("f2")}
+    def __init__(self, examples: Sequence[Example], all_targets: list[Indices]) -> None:
+        self._examples = examples
+        centre = self._embeddings(_sample(np.arange(len(examples)))).mean(axis=0)
+        self.arrays: dict[str, NDArray[Any]] = {"centre": centre}
+        self._landmarks = pick_landmarks(self._points, all_targets)
+        self.arrays["landmarks"] = self._embeddings(self._landmarks).astype(np.float16)
         self.guesses: list[dict[str, str]] = [{} for _ in examples]
 
     def fit_head(
@@ -58,7 +61,7 @@ class _Fitter:
     ) -> Head:
         outcomes = len(question.outcomes)
         rows = np.flatnonzero(targets != UNANSWERED)
-        sample = np.random.default_rng(0).permutation(rows)[:MAX_LEFT_OUT]
+        sample = _sample(rows)
         scores = self._regress(key, rows, targets, sample, classes=outcomes + 1)
         similarity = np.zeros_like(scores[:, :-1])
         if descriptions is not None:
@@ -88,9 +91,9 @@ class _Fitter:
     ) -> Floats:
         """Keeps the weights, and gives the sample's left-out scores."""
         own = targets[self._landmarks] != UNANSWERED
-        ridge = Ridge(self._points, self._points(self._landmarks[own]), rows, targets, classes)
+        ridge = Ridge(self._points, self._landmarks[own], rows, targets, classes)
         weights = np.zeros((classes, len(own)), np.float32)
-        weights[:, own] = ridge.weights().T
+        weights[:, own] = ridge.weights.T
         self.arrays[f"weights/{key}"] = weights
         self.arrays[f"targets/{key}"] = targets[self._landmarks].astype(np.int16)
         return ridge.left_out_scores(sample)
@@ -102,11 +105,5 @@ class _Fitter:
         return unpack([self._examples[row].embedding for row in rows])
 
 
-def _pick_landmarks(all_targets: Iterable[Indices], count: int) -> Indices:
-    """Takes each outcome's newest examples in turn, so that rare outcomes keep all of theirs."""
-    turn = np.full(count, count)
-    for targets in all_targets:
-        for target in set(targets.tolist()) - {UNANSWERED}:
-            newest_first = np.flatnonzero(targets == target)[::-1]
-            turn[newest_first] = np.minimum(turn[newest_first], np.arange(len(newest_first)))
-    return np.sort(np.argsort(turn, kind="stable")[: min(MAX_LANDMARKS, (turn < count).sum())])
+def _sample(rows: Indices) -> Indices:
+    return np.random.default_rng(0).permutation(rows)[:SAMPLE_SIZE]

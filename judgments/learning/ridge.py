@@ -22,39 +22,64 @@ PointsOf = Callable[[Indices], Floats]
 
 
 class Ridge:
-    """Regresses `targets`, one column for each class, on the points of `rows`."""
+    """Regresses `targets`, with a column for each class, on `rows`. `landmarks` are among them."""
 
     def __init__(
-        self, points_of: PointsOf, landmarks: Floats, rows: Indices, targets: Indices, classes: int
+        self, points_of: PointsOf, landmarks: Indices, rows: Indices, targets: Indices, classes: int
     ) -> None:
         self._points_of, self._landmarks, self._targets = points_of, landmarks, targets
+        self._points = points_of(landmarks)
+        self._is_exact = len(landmarks) == len(rows)
         self._one_hot = np.eye(classes, dtype=np.float32)
-        self._basis = _factor(likeness(landmarks @ landmarks.T), JITTER)
-        gram = np.zeros((len(landmarks), len(landmarks)), np.float32)
+        self._basis = _factor(likeness(self._points @ self._points.T), JITTER)
+        gram = np.zeros(self._basis.shape, np.float32)
         moments = np.zeros((len(landmarks), classes), np.float32)
-        for features, truth in self._chunks(rows):
+        for _, near, truth in self._chunks(rows):
+            features = _solve(self._basis, near.T)
             gram += features @ features.T
             moments += features @ truth
         self._gram = _factor(gram, PENALTY)
-        self._solution = cho_solve((self._gram, True), moments, check_finite=False)
+        solution = cho_solve((self._gram, True), moments, check_finite=False)
+        # A text's likeness to each landmark, times these, gives its score for each class.
+        self.weights = _solve(self._basis, solution, transposed=True)
 
-    def weights(self) -> Floats:
-        """A text's likeness to each landmark, times these, gives its score for each class."""
-        return _solve(self._basis, self._solution, transposed=True)
+    def margins(self, rows: Indices) -> Floats:
+        """How far each row's own class scores above its strongest rival."""
+        margins = []
+        for _, near, truth in self._chunks(rows):
+            scores = near @ self.weights
+            margins.append((scores * truth).sum(axis=1) - np.where(truth, -1, scores).max(axis=1))
+        return np.concatenate(margins)
 
     def left_out_scores(self, rows: Indices) -> Floats:
         """What each row would score had it been left out. Ridge needs no refit for that."""
-        scores = []
-        for features, truth in self._chunks(rows):
-            leverage = np.square(_solve(self._gram, features)).sum(axis=0)[:, None]
-            scores.append((features.T @ self._solution - leverage * truth) / (1 - leverage))
-        return np.concatenate(scores)
+        return np.concatenate([self._left_out(*chunk) for chunk in self._chunks(rows)])
 
-    def _chunks(self, rows: Indices) -> Iterator[tuple[Floats, Floats]]:
+    def _left_out(self, rows: Indices, near: Floats, truth: Floats) -> Floats:
+        own = self._whiten(near.T)
+        rest = 1 - np.square(own).sum(axis=0)[:, None]
+        residuals = (truth - near @ self.weights) / rest
+        scores: Floats = truth - residuals
+        if self._is_exact:
+            return scores
+        # A row that is a landmark must leave as that too, so its weight is forced to zero.
+        picks = (self._landmarks[:, None] == rows).astype(np.float32)
+        landmark = self._whiten(picks)
+        overlap = (own * landmark).sum(axis=0)[:, None]
+        weight = picks.T @ self.weights - overlap * residuals
+        variance = np.square(landmark).sum(axis=0)[:, None] * rest + np.square(overlap)
+        scores -= overlap * weight / variance.clip(min=1e-9)
+        return scores
+
+    def _whiten(self, columns: Floats) -> Floats:
+        return _solve(self._gram, _solve(self._basis, columns))
+
+    def _chunks(self, rows: Indices) -> Iterator[tuple[Indices, Floats, Floats]]:
+        """Some rows, their likeness to each landmark, and their classes."""
         for start in range(0, len(rows), CHUNK):
             chunk = rows[start : start + CHUNK]
-            near = likeness(self._points_of(chunk) @ self._landmarks.T)
-            yield _solve(self._basis, near.T), self._one_hot[self._targets[chunk]]
+            near = likeness(self._points_of(chunk) @ self._points.T)
+            yield chunk, near, self._one_hot[self._targets[chunk]]
 
 
 def _factor(symmetric: Floats, ridge: float) -> Floats:

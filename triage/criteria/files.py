@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from judgments import dump_questions
+from judgments import Question, dump_questions, parse_questions
 from judgments.companion import applies_key
 from judgments.questions import QuestionMap, describe_faults
 from triage.criteria.checking import checked
@@ -70,13 +70,25 @@ def write_criteria(criteria: Criteria) -> dict[str, Any]:
     return {"questions": dump_questions(criteria.questions), "routing": routing.model_dump()}
 
 
-def _parse(content: bytes) -> _File:
+def read_questions(content: bytes) -> dict[str, Question]:
+    """Takes a bare map of questions, or a whole criteria file."""
+    data = _read_json(content)
+    inner = data.get("questions") if isinstance(data, dict) else None
+    is_whole_file = isinstance(inner, dict) and not isinstance(inner.get("type"), str)
+    return parse_questions(inner if is_whole_file else data)
+
+
+def _read_json(content: bytes) -> Any:
     try:
-        data = storable_json(json.loads(content, object_pairs_hook=_without_repeats))
+        return storable_json(json.loads(content, object_pairs_hook=_without_repeats))
     except UnicodeDecodeError:
         raise Refused("The file is in an older encoding. Save it as UTF-8.") from None
     except (ValueError, RecursionError) as error:
         raise Refused(f"The file is not valid JSON: {error}") from None
+
+
+def _parse(content: bytes) -> _File:
+    data = _read_json(content)
     if not (isinstance(data, dict) and "questions" in data):
         raise Refused('The file must be an object with a "questions" key, as dump_criteria prints.')
     try:
