@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,20 +11,30 @@ from judgments.local.encoding import Encoders
 from judgments.local.runtime import MAX_TOKENS
 
 # A text up to this long is read whole.
-SHORT_TOKENS = 160
-PASSAGE_CHARACTERS = 160
-FOOTER_CHARACTERS = 80
-FOOTER_SIMILARITY = 0.76
-# A passage that scores this far under the best one only blurs it.
-MARGIN = 0.1
+SHORT_TOKENS = 40
+PASSAGE_CHARACTERS = 100
+# An aside scores under this, and at least the margin under the best passage.
+ASIDE = -0.01
+MARGIN = 0.02
+FOOTER_SIMILARITY = 0.72
+# A shorter sentence says too little to tell whether it belongs to a footer.
+TELLING_BYTES = 25
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+# A line that goes on in lower case was only wrapped.
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])\s*|\n+(?![a-z])")
 
 _FOOTERS = (
-    "This email is confidential and intended only for the named recipient. If you received it "
-    "in error, notify the sender immediately and delete it.",
-    "Any disclosure, copying or distribution of this message is prohibited. The company accepts "
-    "no liability for viruses or for the views of the author.",
+    "This email is confidential and intended only for the named recipient.",
+    "If you received this message in error, notify the sender immediately and delete it.",
+    "Any disclosure, copying, use or distribution of this message is prohibited.",
+    "This message and its attachments may contain legally privileged information.",
+    "The company accepts no liability for viruses or for the views of the author.",
+)
+_LIKE_FOOTERS = (
+    "I received a confidential email that was meant for another customer.",
+    "Please delete my account and my personal data immediately.",
+    "I got a suspicious message from you, and I think it has a virus.",
+    "I did not receive your email. Please send it again and notify me.",
 )
 _REQUESTS = (
     "I need help with a problem. Can you please fix it?",
@@ -49,31 +60,39 @@ class Passages:
     def __init__(self, encoders: Encoders) -> None:
         self._encoders = encoders
         self._footers = self._gists(_FOOTERS)
+        self._like_footers = self._gists(_LIKE_FOOTERS)
         self._asking = self._gists(_REQUESTS).mean(axis=0) - self._gists(_ASIDES).mean(axis=0)
 
     def focus(self, text: str) -> str:
-        text = self._without_footers(text)
-        if self._encoders.count_tokens(text) <= SHORT_TOKENS:
-            return text
+        text = self._without_footer(text)
         passages = _split(text)
+        if len(passages) < 2 or self._encoders.count_tokens(text) <= SHORT_TOKENS:
+            return text
         scores = self._gists(passages) @ self._asking
         kept, room = [], MAX_TOKENS
         for index in np.argsort(-scores):
-            if room > 0 and scores[index] > scores.max() - MARGIN:
+            if room > 0 and scores[index] > min(ASIDE, scores.max() - MARGIN):
                 room -= self._encoders.count_tokens(passages[index])
                 kept.append(index)
         return "\n".join(passages[index] for index in sorted(kept))
 
-    def _without_footers(self, text: str) -> str:
-        first, *rest = text.split("\n\n")
-        return "\n\n".join([first, *(each for each in rest if not self._is_footer(each))])
+    def _without_footer(self, text: str) -> str:
+        """Walks back from the end for as long as lines open like a legal footer."""
+        end = cut = len(text)
+        for gap in reversed(list(_SENTENCE_END.finditer(text))):
+            sentence, end = text[gap.end() : end], gap.start()
+            if "\n" in gap[0] and len(sentence.encode()) >= TELLING_BYTES:
+                if not self._is_footer(sentence):
+                    break
+                cut = end
+        return text[:cut]
 
-    def _is_footer(self, paragraph: str) -> bool:
-        return len(paragraph) >= FOOTER_CHARACTERS and bool(
-            (self._footers @ self._encoders.gist(paragraph)).max() > FOOTER_SIMILARITY
-        )
+    def _is_footer(self, sentence: str) -> bool:
+        gist = self._encoders.gist(sentence)
+        bar = max(FOOTER_SIMILARITY, (self._like_footers @ gist).max())
+        return bool((self._footers @ gist).max() > bar)
 
-    def _gists(self, texts: tuple[str, ...] | list[str]) -> Floats:
+    def _gists(self, texts: Sequence[str]) -> Floats:
         return np.array([self._encoders.gist(text) for text in texts])
 
 
@@ -83,7 +102,7 @@ def _split(text: str) -> list[str]:
     for paragraph in text.split("\n\n"):
         room = 0
         for sentence in _SENTENCE_END.split(paragraph):
-            for piece in textwrap.wrap(sentence, 2 * PASSAGE_CHARACTERS):
+            for piece in textwrap.wrap(sentence, 4 * PASSAGE_CHARACTERS):
                 if len(piece) < room:
                     passages[-1] += f" {piece}"
                 else:
