@@ -6,11 +6,12 @@ The checks must be a random sample that the model never trained on.
 from judgments.thresholds.bounds import RISK, Tally
 from judgments.thresholds.outlook import Verdict, checks_to_know, reachable_target, verdict
 from judgments.thresholds.pool import NEVER, THRESHOLDS, Check, Pool, certify
-from judgments.thresholds.standing import POOL_SIZE, Standing
+from judgments.thresholds.standing import POOL_SIZE, RECENT, Standing
 
 __all__ = [
     "NEVER",
     "POOL_SIZE",
+    "RECENT",
     "RISK",
     "THRESHOLDS",
     "Check",

@@ -9,7 +9,7 @@ from tests.support.service import TORN
 from triage.criteria.drafts import add_option
 from triage.criteria.models import Department
 from triage.learning.drawing import budget_in_force, set_daily_budget
-from triage.learning.models import Learner
+from triage.learning.models import Learner, Observation
 from triage.learning.notices import dismiss_notice, open_notices
 from triage.routing.labelling import undo_labels
 from triage.routing.placing import decision_for
@@ -191,3 +191,14 @@ def test_the_train_command_fits_and_certifies(models, admin):
     call_command("train", stdout=(output := io.StringIO()))
     assert "department: certified threshold 0, target 0.05, 100 spot checks" in output.getvalue()
     assert whereabouts(judged_about("quote"))[1] == "sales"
+
+
+def test_between_tests_a_refit_is_scored_on_recent_checks_and_a_test_scores_them_all(models, admin):
+    checked(90, "quote", department="sales")
+    train_once()
+    teach("quote", department="sales", by=admin)
+    train_once()
+    assert Observation.objects.filter(wrong=True).count() == 40
+    checked(10)
+    train_once()
+    assert (Observation.objects.filter(wrong=True).count(), standing().is_certified) == (0, True)

@@ -90,7 +90,7 @@ class Measurement(models.Model):
 
 
 class Observation(models.Model):
-    """How the active model fares on one spot check, for one measurement."""
+    """How the model fared on one spot check when it was last scored."""
 
     measurement = models.ForeignKey(Measurement, models.CASCADE, related_name="observations")
     spot_check = models.ForeignKey(SpotCheck, models.CASCADE)

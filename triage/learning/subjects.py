@@ -24,7 +24,9 @@ class Subject(Protocol):
 
     def checks(self, key: str) -> SpotCheckQuerySet: ...
 
-    def answers(self, ticket_ids: Sequence[int]) -> Answers: ...
+    def answers(self, ticket_ids: Sequence[int]) -> Answers:
+        """Those asked for, and any others that it has already worked out."""
+        ...
 
 
 class LocalSubject:

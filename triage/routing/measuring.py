@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from judgments.thresholds import POOL_SIZE, Check, Pool, Standing
+from judgments.thresholds import POOL_SIZE, RECENT, Check, Pool, Standing
 from triage.criteria.definition import Criteria
 from triage.learning.models import Measurement, Observation
 from triage.learning.notices import leave_notice
@@ -66,25 +66,33 @@ class Measuring:
         return subject.is_frozen and standing.is_due(checks=count, labels=self._labels)
 
     def _tested(self, key: str, standing: Standing, subject: Subject) -> Standing:
-        pool = self._pool(key, self._checks(key, subject))
+        pool = self._pool(key, self._score(key, subject, known={}))
         return standing.tested(pool, checks=subject.checks(key).count(), labels=self._labels)
 
     def _watched(self, key: str, standing: Standing, subject: Subject) -> Finding:
-        checks = self._checks(key, subject)
+        checks = self._score(key, subject, self._known(key, subject))
         pool = self._pool(key, checks)
         missed = standing if standing.misses(pool) else None
         standing = standing.watched(pool, tighten=self._criteria.tighten)
         return Finding(key, subject.name, standing, missed, checks, subject.checks(key).count())
 
-    def _checks(self, key: str, subject: Subject) -> dict[int, Check]:
+    def _known(self, key: str, subject: Subject) -> dict[int, Check]:
+        """Scoring the whole pool after every refit would take minutes, so that waits for a test.
+
+        Until then a new model is scored on the recent checks, and inherits the older results.
+        """
+        if not (stored := self._stored.get(key)):
+            return {}
+        observations = list(stored.observations.all())
+        kept = observations if stored.model == subject.name else observations[:-RECENT]
+        return {observation.spot_check_id: observation.as_check() for observation in kept}
+
+    def _score(self, key: str, subject: Subject, known: dict[int, Check]) -> dict[int, Check]:
         said = dict(subject.checks(key).order_by("-pk").values_list("pk", "answers")[:POOL_SIZE])
-        checks = {}
-        if (stored := self._stored.get(key)) and stored.model == subject.name:
-            checks = {o.spot_check_id: o.as_check() for o in stored.observations.all()}
-        new = [pk for pk in said if pk not in checks]
-        answers = subject.answers(new)
-        for pk in answers.keys() & new:
-            checks[pk] = observe(key, answers[pk], said[pk], self._criteria)
+        answers = subject.answers([pk for pk in said if pk not in known])
+        checks = known | {
+            pk: observe(key, answers[pk], said[pk], self._criteria) for pk in answers.keys() & said
+        }
         return {pk: checks[pk] for pk in sorted(checks.keys() & said)}
 
     def _pool(self, key: str, checks: dict[int, Check]) -> Pool:
