@@ -1,9 +1,10 @@
 """The part of a ticket that a backend is asked about: no signature, and no more than it needs."""
 
 import re
-import textwrap
 
-MAX_CHARACTERS = 8000
+MAX_WHOLE = 4000
+MAX_CHARACTERS = 16_000
+MAX_LOG_CHARACTERS = 1500
 MAX_SUBJECT = 300
 MAX_LINE = 1000
 
@@ -14,7 +15,8 @@ _SIGN_OFF = re.compile(
     r"|(?:met )?vriendelijke groet(?:en)?|pozdrawiam|с уважением|saygılarımla)[,.!]?$",
     re.IGNORECASE,
 )
-_DIGITS = re.compile(r"\w*\d\w*")
+_SENTENCE = re.compile(r"[?!。？！]$|\b[^\W\dA-Z]{3,}\.$|^P\.?S\b")
+_DIGITS = re.compile(r"\b[^\W\d]*+\d\w*")
 _WORD = re.compile(r"(?<!\S)[^\W\d_]+(?:['’，、。][^\W\d_]*)*[,.!?！？]*(?!\S)")
 
 
@@ -25,28 +27,38 @@ def ticket_state(subject: str, body: str) -> str:
 
 def shorten(text: str) -> str:
     """Keeps a long text's prose, wherever it stands, before its logs, tables and repeats."""
-    if len(text) <= MAX_CHARACTERS:
+    if len(text) <= MAX_WHOLE:
         return text
     lines = [piece for line in text.splitlines() for piece in _pieces(line)]
     # Lines of a log differ only in their numbers, so one stands for all.
     firsts = {_DIGITS.sub("", line): index for index, line in reversed(list(enumerate(lines)))}
-    kept, room = [], MAX_CHARACTERS
-    for index in sorted(firsts.values(), key=lambda index: _rank(lines, index)):
-        if len(lines[index]) + 2 <= room:
-            room -= len(lines[index]) + 2
-            kept.append(index)
+    # When there is too much, the two ends stay, because people put what they want there.
+    ranked = sorted(firsts.values(), key=lambda index: min(index, len(lines) - 1 - index))
+    prose = [index for index in ranked if _is_prose(lines[index])]
+    others = [index for index in ranked if not _is_prose(lines[index])]
+    kept = _fill(lines, prose, MAX_CHARACTERS - MAX_LOG_CHARACTERS)
+    kept += _fill(lines, others, MAX_LOG_CHARACTERS)
     return "\n".join(lines[index] for index in sorted(kept)).strip()
 
 
 def _pieces(line: str) -> list[str]:
-    return textwrap.wrap(line, MAX_LINE) if len(line) > MAX_LINE else [line]
+    if len(line) <= MAX_LINE:
+        return [line]
+    sentences = re.split(r"(?<=[.!?]) +|(?<=[。！？])", line)
+    return [each[at : at + MAX_LINE] for each in sentences for at in range(0, len(each), MAX_LINE)]
 
 
-def _rank(lines: list[str], index: int) -> tuple[bool, int]:
-    """Prose first. Among equals, the two ends, where people put what they want."""
-    line = lines[index]
-    is_prose = sum(map(len, _WORD.findall(line))) >= 0.55 * len(line)
-    return not is_prose, min(index, len(lines) - 1 - index)
+def _is_prose(line: str) -> bool:
+    return sum(map(len, _WORD.findall(line))) >= 0.55 * len(line)
+
+
+def _fill(lines: list[str], wanted: list[int], room: int) -> list[int]:
+    kept = []
+    for index in wanted:
+        if len(lines[index]) < room:
+            room -= len(lines[index]) + 1
+            kept.append(index)
+    return kept
 
 
 def _without_signature(lines: list[str]) -> list[str]:
@@ -64,5 +76,4 @@ def _without_signature(lines: list[str]) -> list[str]:
 def _is_name_line(line: str) -> bool:
     """A name, a role or an address has few words in lower case."""
     plain_words = sum(word.isalpha() and word.islower() for word in line.split())
-    is_sentence = line.endswith(("?", "!", "。", "？", "！")) or plain_words > 2
-    return 0 < len(line) <= 100 and not is_sentence
+    return 0 < len(line) <= 100 and plain_words <= 2 and not _SENTENCE.search(line)

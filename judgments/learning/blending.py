@@ -13,6 +13,7 @@ from scipy.special import expit, softmax
 from judgments.embeddings import Floats
 from judgments.learning.calibration import familiarity
 from judgments.learning.examples import UNANSWERED
+from judgments.learning.kernel import likeness
 from judgments.learning.learned import Learned
 from judgments.questions import Question
 
@@ -38,7 +39,7 @@ class Lesson:
         learned: Learned,
         key: str,
         question: Question,
-        likeness: Floats,
+        cosines: Floats,
         similarity: Floats,
     ) -> None:
         head = learned.heads[key]
@@ -50,7 +51,8 @@ class Lesson:
         self._columns = np.array([known.get(each, self._none) for each in question.outcomes])
         counts = np.array([*head.counts, 0], np.float32)[self._columns]
         self.trust: Floats = (counts / max(ENOUGH_EACH, ENOUGH_IN_ALL // len(counts))).clip(max=1)
-        scores = np.vecdot(learned.arrays[f"weights/{key}"], likeness)[[*self._columns, -1]]
+        near = likeness(np.vecdot(cosines, np.array(head.emphasis, np.float32)))
+        scores = np.vecdot(learned.arrays[f"weights/{key}"], near)[[*self._columns, -1]]
         scores[:-1][counts == 0] = -1
         logits = head.score_weight * scores[:-1] + head.similarity_weight * similarity
         self._shares = softmax(np.where(counts > 0, logits, logits.min() - 50))

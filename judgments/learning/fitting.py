@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from judgments.companion import applies_key, without_companions
 from judgments.embeddings import Floats, unpack
 from judgments.learning.calibration import familiarity, fit_boundary, fit_weights
+from judgments.learning.emphasis import find_emphasis
 from judgments.learning.examples import UNANSWERED, Example, Indices, read_targets
-from judgments.learning.kernel import place
+from judgments.learning.kernel import as_points, centred
 from judgments.learning.landmarks import pick_landmarks
 from judgments.learning.learned import Head, Learned
-from judgments.learning.ridge import Ridge
+from judgments.learning.ridge import PointsOf, Ridge
 from judgments.questions import Choice, Question, Questions
 
 SAMPLE_SIZE = 4096
@@ -39,27 +40,23 @@ def fit(
     targets = {key: each for key, each in targets.items() if (each != UNANSWERED).any()}
     if not targets:
         return Fit(Learned(encoder, {}, {}), [{} for _ in examples])
-    fitter = _Fitter(examples, list(targets.values()))
-    heads = {
-        key: fitter.fit_head(key, asked[key], each, descriptions.get(key))
-        for key, each in targets.items()
-    }
+    fitter = _Fitter(examples, targets)
+    heads = {key: fitter.fit_head(key, asked[key], descriptions.get(key)) for key in targets}
     return Fit(Learned(encoder, heads, fitter.arrays), fitter.guesses)
 
 
 class _Fitter:
-    def __init__(self, examples: Sequence[Example], all_targets: list[Indices]) -> None:
-        self._examples = examples
-        centre = self._embeddings(_sample(np.arange(len(examples)))).mean(axis=0)
-        self.arrays: dict[str, NDArray[Any]] = {"centre": centre}
-        self._landmarks = pick_landmarks(self._points, all_targets)
-        self.arrays["landmarks"] = self._embeddings(self._landmarks).astype(np.float16)
+    def __init__(self, examples: Sequence[Example], targets: Mapping[str, Indices]) -> None:
+        self._examples, self._targets = examples, targets
+        self._centre = self._embeddings(_sample(np.arange(len(examples)))).mean(axis=0)
+        self._emphasis = {key: self._find_emphasis(each) for key, each in targets.items()}
+        self._landmarks = pick_landmarks([*map(self._points_of, targets)], [*targets.values()])
+        landmarks = self._embeddings(self._landmarks).astype(np.float16)
+        self.arrays: dict[str, NDArray[Any]] = {"centre": self._centre, "landmarks": landmarks}
         self.guesses: list[dict[str, str]] = [{} for _ in examples]
 
-    def fit_head(
-        self, key: str, question: Question, targets: Indices, descriptions: Floats | None
-    ) -> Head:
-        outcomes = len(question.outcomes)
+    def fit_head(self, key: str, question: Question, descriptions: Floats | None) -> Head:
+        outcomes, targets = len(question.outcomes), self._targets[key]
         rows = np.flatnonzero(targets != UNANSWERED)
         sample = _sample(rows)
         scores = self._regress(key, rows, targets, sample, classes=outcomes + 1)
@@ -80,6 +77,7 @@ class _Fitter:
         return Head(
             question=question,
             counts=counts.tolist(),
+            emphasis=self._emphasis[key].tolist(),
             score_weight=weights[0],
             similarity_weight=weights[1],
             fit_boundary=boundary,
@@ -91,15 +89,22 @@ class _Fitter:
     ) -> Floats:
         """Keeps the weights, and gives the sample's left-out scores."""
         own = targets[self._landmarks] != UNANSWERED
-        ridge = Ridge(self._points, self._landmarks[own], rows, targets, classes)
+        ridge = Ridge(self._points_of(key), self._landmarks[own], rows, targets, classes)
         weights = np.zeros((classes, len(own)), np.float32)
         weights[:, own] = ridge.weights.T
         self.arrays[f"weights/{key}"] = weights
         self.arrays[f"targets/{key}"] = targets[self._landmarks].astype(np.int16)
         return ridge.left_out_scores(sample)
 
-    def _points(self, rows: Indices) -> Floats:
-        return place(self._embeddings(rows), self.arrays["centre"])
+    def _find_emphasis(self, targets: Indices) -> Floats:
+        sample = _sample(np.flatnonzero(targets != UNANSWERED))
+        return find_emphasis(self._views(sample), targets[sample])
+
+    def _points_of(self, key: str) -> PointsOf:
+        return lambda rows: as_points(self._views(rows), self._emphasis[key])
+
+    def _views(self, rows: Indices) -> Floats:
+        return centred(self._embeddings(rows), self._centre)
 
     def _embeddings(self, rows: Indices) -> Floats:
         return unpack([self._examples[row].embedding for row in rows])

@@ -4,13 +4,17 @@ import numpy as np
 
 from judgments.embeddings import Floats, unit
 
-STEEPNESS = 2
+STEEPNESS = 1.5
 
 
-def place(embeddings: Floats, centre: Floats) -> Floats:
-    """Unit points. Taking away the centre leaves what sets a text apart from the desk's others."""
-    views = unit(embeddings - centre)
-    points: Floats = views.reshape(len(views), -1) / np.float32(len(centre) ** 0.5)
+def centred(embeddings: Floats, centre: Floats) -> Floats:
+    """Taking away the centre leaves what sets a text apart from the desk's others."""
+    return unit(embeddings - centre)
+
+
+def as_points(views: Floats, emphasis: Floats) -> Floats:
+    """The product of two points is the mean of their views' cosines, weighted by `emphasis`."""
+    points: Floats = (views * np.sqrt(emphasis)[:, None]).reshape(len(views), -1)
     return points
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from safetensors import numpy as safetensors
 
 from judgments.embeddings import Floats
-from judgments.learning.kernel import likeness, place
+from judgments.learning.kernel import centred
 from judgments.questions import Choice, Question
 
 
@@ -20,6 +20,7 @@ class Head(BaseModel):
 
     question: Question
     counts: list[int]
+    emphasis: list[float]
     score_weight: float
     similarity_weight: float
     fit_boundary: float
@@ -45,11 +46,11 @@ class Learned:
     def name(self) -> str:
         return hashlib.sha256(self.to_bytes()).hexdigest()[:8]
 
-    def likeness(self, embedding: Floats) -> Floats:
-        """How like each landmark a text is."""
-        (point,) = place(embedding[None], self.arrays["centre"])
+    def cosines(self, embedding: Floats) -> Floats:
+        """How close a text is to each landmark, in each view."""
         # A matrix product would wake BLAS's threads, which then spin against the models'.
-        return likeness(np.vecdot(self._points, point))
+        cosines: Floats = np.vecdot(self._views, centred(embedding, self.arrays["centre"]))
+        return cosines
 
     def to_bytes(self) -> bytes:
         heads = {key: head.model_dump() for key, head in self.heads.items()}
@@ -64,5 +65,5 @@ class Learned:
         return cls(about["encoder"], heads, arrays)
 
     @cached_property
-    def _points(self) -> Floats:
-        return place(self.arrays["landmarks"].astype(np.float32), self.arrays["centre"])
+    def _views(self) -> Floats:
+        return centred(self.arrays["landmarks"].astype(np.float32), self.arrays["centre"])

@@ -87,7 +87,7 @@ class Reading:
         head = self._learned.heads.get(key) if self._learned else None
         if not (self._learned and head and head.serves(question)):
             return None
-        return Lesson(self._learned, key, question, self._likeness, similarity)
+        return Lesson(self._learned, key, question, self._cosines, similarity)
 
     def _untaught(self, question: Question, similarity: Floats) -> Estimate:
         text, entailment = self._text, self._engine.entailment
@@ -102,6 +102,6 @@ class Reading:
         return self._engine.passages.focus(self.whole)
 
     @cached_property
-    def _likeness(self) -> Floats:
+    def _cosines(self) -> Floats:
         assert self._learned
-        return self._learned.likeness(self._views)
+        return self._learned.cosines(self._views)
