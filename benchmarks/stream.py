@@ -21,7 +21,7 @@ from benchmarks.web import set_up_django
 
 DAYS = 30
 # For each set: the tickets in a full run, and the topic that is kept back.
-SETS = {"banking77": (4500, "transaction_charged_twice"), "cfpb": (1490, "mortgage")}
+SETS = {"banking77": (3000, "transaction_charged_twice"), "cfpb": (750, "mortgage")}
 
 
 def main() -> None:

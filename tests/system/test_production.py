@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.installation import FIRST_FIT_SECONDS, eventually, free_port
+from tests.support.installation import eventually, free_port
 from tests.support.postgres import running_postgres
+
+# Embedding them is slow, and the embedded server's test already does it.
+REMOVE_STARTER_EXAMPLES = "from triage.learning import examples; examples.remove_starter_examples()"
 
 
 @pytest.fixture(scope="module")
@@ -22,11 +25,12 @@ class Production:
         self.redis_port, port = free_port(), free_port()
         self.redis = installation.start_redis(self.redis_port)
         installation.run("migrate").check_returncode()
+        installation.run("shell", "-c", REMOVE_STARTER_EXAMPLES).check_returncode()
         bind = f"127.0.0.1:{port}"
         installation.start_module("gunicorn", "-c", "python:triage.gunicorn", "--bind", bind)
         installation.start_module("celery", "-A", "triage.celery", "worker", "--concurrency=2")
         self.client = installation.client(f"http://{bind}")
-        eventually(lambda: self.client.get("/readyz").is_success, seconds=FIRST_FIT_SECONDS)
+        eventually(lambda: self.client.get("/readyz").is_success)
 
 
 @pytest.fixture
@@ -69,4 +73,4 @@ def test_the_local_models_run_and_learn_in_a_prefork_worker(
     path = f"/api/v1/tickets/{ticket['id']}/labels/"
     client.post(path, json={"department": "sales"}).raise_for_status()
     installation.start_module("celery", "-A", "triage.celery", "beat")
-    eventually(lambda: time.sleep(1) or model() != before, seconds=FIRST_FIT_SECONDS)
+    eventually(lambda: time.sleep(1) or model() != before)
