@@ -102,16 +102,14 @@ class LocalBackend:
 
     def _engine(self) -> "Engine":
         from judgments.local.engine import Engine
-        from judgments.local.runtime import Network
-
-        def load(model: Model) -> Network:
-            return Network(self._store.folder(model), self._threads)
 
         # A session does not survive a fork, so each process loads its own.
         with self._loading:
             if os.getpid() not in self._engines:
                 self.prepare()
-                self._engines[os.getpid()] = Engine(load, self._encoders, self._entailment)
+                self._engines[os.getpid()] = Engine(
+                    self._store, self._encoders, self._entailment, self._threads
+                )
             return self._engines[os.getpid()]
 
 

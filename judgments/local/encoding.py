@@ -1,6 +1,7 @@
 """Turns a text into its embedding, and compares embeddings with a Choice's options."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +12,10 @@ from judgments.local.runtime import MAX_TOKENS, Network
 
 
 class Encoders:
-    def __init__(self, networks: Mapping[Encoder, Network]) -> None:
+    """The encoders are too small to split over cores, so whole runs go side by side."""
+
+    def __init__(self, networks: Mapping[Encoder, Network], threads: int) -> None:
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="encoder")
         self._networks = networks
         self._multilingual = next(iter(networks))
         self._describe = lru_cache(maxsize=4096)(self._describe_option)
@@ -19,12 +23,15 @@ class Encoders:
 
     def embed(self, text: str) -> Floats:
         """Each encoder's last layer, then the inner layers."""
-        runs = [self._run(encoder, text) for encoder in self._networks]
+        # The last encoder is the slowest, so it starts first.
+        started = [self._pool.submit(self._run, each, text) for each in reversed(self._networks)]
+        runs = [run.result() for run in reversed(started)]
         return unit(np.array([run[0] for run in runs] + [view for run in runs for view in run[1:]]))
 
-    def gist(self, text: str) -> Floats:
-        """One view, for a quarter of the work."""
-        return unit(self._run(self._multilingual, text)[0])
+    def gists(self, texts: Sequence[str]) -> Floats:
+        """One view of each text, for a quarter of the work."""
+        runs = self._pool.map(lambda text: self._run(self._multilingual, text), texts)
+        return unit(np.array([run[0] for run in runs]))
 
     def count_tokens(self, text: str) -> int:
         return len(self._networks[self._multilingual].tokenize(text))

@@ -1,6 +1,7 @@
 """The loaded models, and how they answer questions about one text."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -18,26 +19,29 @@ from judgments.local.models import Encoder, Model
 from judgments.local.passages import Passages
 from judgments.local.runtime import Network
 from judgments.local.statements import option_texts
+from judgments.local.store import ModelStore
 from judgments.questions import Choice, Noul, Question, Questions
 from judgments.tickets import shorten
 from judgments.wording import plain_text
 
 # Entailment is not worth its time when it could move less than this share of an answer.
 NEGLIGIBLE = 0.05
+MOST_THREADS = 8
 
 
 class Engine:
     def __init__(
-        self, load: Callable[[Model], Network], encoders: Sequence[Encoder], entailment: Model
+        self, store: ModelStore, encoders: Sequence[Encoder], entailment: Model, threads: int | None
     ) -> None:
-        self._load, self._entailment = load, entailment
-        self.encoders = Encoders({encoder: load(encoder) for encoder in encoders})
+        self._entailment, self._threads = store.folder(entailment), threads
+        networks = {encoder: Network(store.folder(encoder), threads=1) for encoder in encoders}
+        self.encoders = Encoders(networks, threads or min(os.cpu_count() or 1, MOST_THREADS))
         self.passages = Passages(self.encoders)
 
     @cached_property
     def entailment(self) -> Entailment:
         """The largest model stays on disk while every question is a learned one."""
-        return Entailment(self._load(self._entailment))
+        return Entailment(Network(self._entailment, self._threads))
 
     def describe(self, choice: Choice) -> Floats:
         return self.encoders.describe(option_texts(choice))

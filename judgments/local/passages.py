@@ -2,11 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
 
 import numpy as np
 
-from judgments.embeddings import Floats
 from judgments.local.encoding import Encoders
 from judgments.local.runtime import MAX_TOKENS
 
@@ -59,16 +57,17 @@ class Passages:
 
     def __init__(self, encoders: Encoders) -> None:
         self._encoders = encoders
-        self._footers = self._gists(_FOOTERS)
-        self._like_footers = self._gists(_LIKE_FOOTERS)
-        self._asking = self._gists(_REQUESTS).mean(axis=0) - self._gists(_ASIDES).mean(axis=0)
+        self._footers = encoders.gists(_FOOTERS)
+        self._like_footers = encoders.gists(_LIKE_FOOTERS)
+        requests, asides = encoders.gists(_REQUESTS), encoders.gists(_ASIDES)
+        self._asking = requests.mean(axis=0) - asides.mean(axis=0)
 
     def focus(self, text: str) -> str:
         text = self._without_footer(text)
         passages = _split(text)
         if len(passages) < 2 or self._encoders.count_tokens(text) <= SHORT_TOKENS:
             return text
-        scores = self._gists(passages) @ self._asking
+        scores = self._encoders.gists(passages) @ self._asking
         kept, room = [], MAX_TOKENS
         for index in np.argsort(-scores):
             if room > 0 and scores[index] > min(ASIDE, scores.max() - MARGIN):
@@ -88,12 +87,9 @@ class Passages:
         return text[:cut]
 
     def _is_footer(self, sentence: str) -> bool:
-        gist = self._encoders.gist(sentence)
+        (gist,) = self._encoders.gists([sentence])
         bar = max(FOOTER_SIMILARITY, (self._like_footers @ gist).max())
         return bool((self._footers @ gist).max() > bar)
-
-    def _gists(self, texts: Sequence[str]) -> Floats:
-        return np.array([self._encoders.gist(text) for text in texts])
 
 
 def _split(text: str) -> list[str]:

@@ -38,6 +38,6 @@ def _open_session(path: Path, threads: int | None) -> onnxruntime.InferenceSessi
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or 0
-    # Each model has its own threads. Idle ones must not spin while the next model runs.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Threads that spin while they wait double the time whenever another job wants a core.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
