@@ -1,12 +1,15 @@
 """The part of a ticket that a backend is asked about: no signature, and no more than it needs."""
 
 import re
+from itertools import takewhile
 
 MAX_WHOLE = 4000
 MAX_CHARACTERS = 16_000
 MAX_LOG_CHARACTERS = 1500
-MAX_SUBJECT = 300
 MAX_LINE = 1000
+# The share of a line that is words: in prose, and in a request full of numbers and codes.
+PROSE = 0.55
+SOME_WORDS = 0.25
 
 _SIGN_OFF = re.compile(
     r"^(?:--|(?:(?:best|kind|warm|many|with) )?(?:regards|wishes|thanks)|thank you|best|cheers"
@@ -15,14 +18,17 @@ _SIGN_OFF = re.compile(
     r"|(?:met )?vriendelijke groet(?:en)?|pozdrawiam|с уважением|saygılarımla)[,.!]?$",
     re.IGNORECASE,
 )
-_SENTENCE = re.compile(r"[?!。？！]$|\b[^\W\dA-Z]{3,}\.$|^P\.?S\b")
-_DIGITS = re.compile(r"\b[^\W\d]*+\d\w*")
-_WORD = re.compile(r"(?<!\S)[^\W\d_]+(?:['’，、。][^\W\d_]*)*[,.!?！？]*(?!\S)")
+_SENTENCE = re.compile(r"[?!。？！]$|\b(?:[^\W\dA-Z]{3,}|[A-Z]{5,})\.$|^P\.?S\b")
+# In ASCII only, or a whole clause of an unspaced script would count as one code.
+_DIGITS = re.compile(r"\b[^\W\d]*+\d\w*", re.ASCII)
+# Scripts from Hebrew on, which have no capitals, and often no spaces or vowels that `\w` knows.
+_UNCASED = r"[\u0590-\u1dff\u3001-\ud7ff\uff01-\uffef]"
+_WORD = re.compile(rf"(?<!\S)[^\W\d_]+(?:['’][^\W\d_]*)*[,.!?]*(?!\S)|{_UNCASED}+")
 
 
 def ticket_state(subject: str, body: str) -> str:
     lines = _without_signature([line.strip() for line in body.strip().splitlines()])
-    return shorten("\n".join([subject.strip()[:MAX_SUBJECT], "", *lines]).strip())
+    return shorten("\n".join([subject.strip(), "", *lines]).strip())
 
 
 def shorten(text: str) -> str:
@@ -34,8 +40,11 @@ def shorten(text: str) -> str:
     firsts = {_DIGITS.sub("", line): index for index, line in reversed(list(enumerate(lines)))}
     # When there is too much, the two ends stay, because people put what they want there.
     ranked = sorted(firsts.values(), key=lambda index: min(index, len(lines) - 1 - index))
-    prose = [index for index in ranked if _is_prose(lines[index])]
-    others = [index for index in ranked if not _is_prose(lines[index])]
+    words = {index: _share_of_words(lines[index]) for index in ranked}
+    prose = [index for index in ranked if words[index] >= PROSE]
+    others = [index for index in ranked if words[index] < PROSE]
+    # The first line is the subject, whatever it looks like.
+    others.sort(key=lambda index: index > 0 and words[index] < SOME_WORDS)
     kept = _fill(lines, prose, MAX_CHARACTERS - MAX_LOG_CHARACTERS)
     kept += _fill(lines, others, MAX_LOG_CHARACTERS)
     return "\n".join(lines[index] for index in sorted(kept)).strip()
@@ -48,8 +57,8 @@ def _pieces(line: str) -> list[str]:
     return [each[at : at + MAX_LINE] for each in sentences for at in range(0, len(each), MAX_LINE)]
 
 
-def _is_prose(line: str) -> bool:
-    return sum(map(len, _WORD.findall(line))) >= 0.55 * len(line)
+def _share_of_words(line: str) -> float:
+    return sum(map(len, _WORD.findall(line))) / len(line) if line else 1
 
 
 def _fill(lines: list[str], wanted: list[int], room: int) -> list[int]:
@@ -62,18 +71,30 @@ def _fill(lines: list[str], wanted: list[int], room: int) -> list[int]:
 
 
 def _without_signature(lines: list[str]) -> list[str]:
-    """Drops the short lines after a sign-off. A postscript or any other sentence stays."""
+    """Drops each sign-off, and the signature under it. A postscript or other sentence stays."""
+    dropped: set[int] = set()
     for index, line in enumerate(lines[1:], start=1):
-        if _SIGN_OFF.match(line):
+        if index not in dropped and _SIGN_OFF.match(line):
             start = index + 1 + (lines[index + 1 : index + 2] == [""])
-            end = start
-            while end < min(len(lines), start + 8) and _is_name_line(lines[end]):
-                end += 1
-            return lines[:index] + lines[end:]
-    return lines
+            signature = list(takewhile(_is_signature_line, lines[start : start + 8]))
+            # People also thank first and ask afterwards, and forms put "--" above the message.
+            is_signed = signature and _is_name(signature[0])
+            dropped.update(range(index, start + len(signature) if is_signed else start))
+    return [line for index, line in enumerate(lines) if index not in dropped]
 
 
-def _is_name_line(line: str) -> bool:
+def _is_signature_line(line: str) -> bool:
     """A name, a role or an address has few words in lower case."""
-    plain_words = sum(word.isalpha() and word.islower() for word in line.split())
-    return 0 < len(line) <= 100 and plain_words <= 2 and not _SENTENCE.search(line)
+    if not 0 < len(line) <= 100 or _SENTENCE.search(line):
+        return False
+    return sum(map(_is_plain, line.split())) <= 2 and len(re.findall(_UNCASED, line)) <= 6
+
+
+def _is_name(line: str) -> bool:
+    words = line.split()
+    has_plain_end = _is_plain(words[0]) or _is_plain(words[-1])
+    return not (has_plain_end or re.search(f":|{_UNCASED}", line))
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and word.islower()

@@ -19,13 +19,40 @@ from judgments.tickets import MAX_CHARACTERS, ticket_state
         ("Hi\nThanks!\nCan I get a refund?", "Hi\nCan I get a refund?"),
         ("Hi\nThanks!\nRefund please.\nPat", "Hi\nRefund please.\nPat"),
         ("Thanks\nRefund", "Thanks\nRefund"),
+        ("Hi\nThanks!\nRefund please\nOrder 12", "Hi\nRefund please\nOrder 12"),
+        ("From: Pat\n--\nURGENT: SERVER DOWN", "From: Pat\nURGENT: SERVER DOWN"),
+        ("Hi\nThank you.\nI WAS CHARGED TWICE.", "Hi\nI WAS CHARGED TWICE."),
+        ("Hi\n--\nأريد استرداد أموالي", "Hi\nأريد استرداد أموالي"),
+        ("Hi\nThanks\nPat\n我的账户被扣了两次钱", "Hi\n我的账户被扣了两次钱"),
+        ("Hi\n--\nSite is down\nRegards\nPat van Dijk\nBilling", "Hi\nSite is down"),
     ],
 )
 def test_a_signature_goes_and_every_sentence_stays(body, kept):
     assert ticket_state("", body) == kept
 
 
-@pytest.mark.parametrize("request_", ["Why does the export fail?", "导出一直失败，请帮忙看看。"])
+def test_a_long_subject_is_read_to_its_end():
+    subject = "Some background. " * 70 + "Please refund me."
+    assert ticket_state(subject, "") == subject
+
+
+def test_unspaced_sentences_with_numbers_are_not_taken_for_repeats():
+    said = ["我在3月被扣了两次款", "我在4月要取消订阅"]
+    log = [f"INFO job {number} ok" for number in range(500)]
+    assert ticket_state("", "\n".join([*log, *said])).splitlines() == [log[0], *said]
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "Why does the export fail?",
+        "导出一直失败，请帮忙看看。",
+        "注文番号12345の返金をお願いします。",
+        "कृपया मेरे पैसे वापस करें।",
+        "มีการเรียกเก็บเงินซ้ำ กรุณาคืนเงิน",
+        "Refund INV-2041 (charged 2x), please!",
+    ],
+)
 def test_a_request_survives_a_log_in_which_no_line_repeats(request_):
     log = [f"at com.example.{chr(0x4E00 + n)}Job.run(Job.java:{n}) [worker]" for n in range(4000)]
     assert request_ in ticket_state("Hi", "\n".join([*log[:2000], request_, *log[2000:]]))
