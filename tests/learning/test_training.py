@@ -83,6 +83,13 @@ def test_no_department_fits_withdraws_the_department_until_one_is_added(admin, l
     assert Learner.objects.get().active is None
 
 
+def test_choosing_a_department_withdraws_an_earlier_answer_of_spam(admin, local_models):
+    ticket = teach("quote", is_spam=True, by=admin)
+    label_ticket(ticket=ticket, answers={"department": "sales"}, by=admin)
+    train_once()
+    assert local_models.fits[-1][0].answers == {"department": "sales", "department_applies": "true"}
+
+
 def test_a_label_follows_its_level_when_the_scale_is_reordered(admin, local_models):
     teach("rage", frustration=2, by=admin)
     republish(lambda draft: draft["frustration"].options.reverse())
@@ -104,6 +111,23 @@ def test_a_lasting_change_of_mind_does_take_over(admin):
     train_once()
     teach("quote", department="account", by=admin, times=14)
     assert department_for("quote") == "account"
+
+
+def test_a_change_of_mind_takes_over_when_it_is_too_large_to_compare_whole(admin, monkeypatch):
+    monkeypatch.setattr("triage.learning.fitting.NEW_LESSONS_COMPARED", 2)
+    teach("quote", department="sales", by=admin, times=12)
+    train_once()
+    teach("quote", department="account", by=admin, times=14)
+    assert department_for("quote") == "account"
+
+
+def test_runs_that_fail_after_the_fit_leave_no_pile_of_models(admin, local_models):
+    teach("quote", department="sales", by=admin)
+    local_models.with_learned = lambda learned: 1 / 0
+    for _ in range(3):
+        with pytest.raises(ZeroDivisionError):
+            train_once()
+    assert FittedModel.objects.count() == 1
 
 
 def test_nothing_new_means_no_fit_and_old_models_are_pruned(admin, local_models):

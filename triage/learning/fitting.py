@@ -45,8 +45,8 @@ def refit(
     )
     if last and is_comparable and last.guessed.keys() <= names and _is_worse(guessed, last.guessed):
         # What it gained on the new lessons may outweigh what it lost on the old.
-        unseen = _answers_to_new(last, lessons, vectors, criteria)
-        if _is_worse(guessed, last.guessed | unseen):
+        on_all = _answers_of(last, lessons, vectors, criteria)
+        if _is_worse(guessed, on_all):
             return last
     return new
 
@@ -57,16 +57,21 @@ def _is_worse(new: Mapping[str, bool | None], old: Mapping[str, bool | None]) ->
     return Tally(len(differing), wrong=differing.count(True)).lower_bound(RISK_OF_REFUSING) > 0.5
 
 
-def _answers_to_new(
+def _answers_of(
     last: FittedModel, lessons: Sequence[Lesson], vectors: dict[Source, bytes], criteria: Criteria
-) -> dict[str, bool]:
-    backend, questions = taught_by(last.pk), criteria.questions
-    new = [x for x in lessons if any(x.name(key) not in last.guessed for key in x.outcomes)]
-    right = {}
-    for lesson in new[-NEW_LESSONS_COMPARED:]:
-        text, vector = text_of(lesson.source), vectors[lesson.source]
-        answers = backend.ask(text, questions, embedding=vector).answers
-        for key, outcome in lesson.outcomes.items():
-            if lesson.name(key) not in last.guessed:
+) -> dict[str, bool | None]:
+    """Old and new lessons are thinned alike, or many new ones could never outweigh the old."""
+
+    def is_new(lesson: Lesson) -> bool:
+        return any(lesson.name(key) not in last.guessed for key in lesson.outcomes)
+
+    backend, right = taught_by(last.pk), {}
+    step = 1 + sum(map(is_new, lessons)) // (NEW_LESSONS_COMPARED + 1)
+    for lesson in lessons[::step]:
+        if is_new(lesson):
+            text, vector = text_of(lesson.source), vectors[lesson.source]
+            answers = backend.ask(text, criteria.questions, embedding=vector).answers
+            for key, outcome in lesson.outcomes.items():
                 right[lesson.name(key)] = answers[key].outcome == outcome
-    return right
+    names = (lesson.name(key) for lesson in lessons[::step] for key in lesson.outcomes)
+    return {name: last.guessed.get(name, right.get(name)) for name in names}

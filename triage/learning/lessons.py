@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from triage.criteria.definition import NO, Criteria
+from triage.criteria.definition import NO, YES, Criteria
 from triage.criteria.models import CriteriaVersion
 from triage.learning.meaning import outcomes_now, starter_outcomes_now
 from triage.learning.models import Example
@@ -59,6 +59,9 @@ def _from_labels(versions: dict[int, Criteria], now: Criteria) -> Iterator[Lesso
         outcomes.pop(key, None)
         if (key, option) == (now.roles.applies, NO):
             outcomes.pop(now.roles.department, None)
+        # Choosing a department takes a ticket out of spam.
+        if key == now.roles.department and outcomes.get(spam := now.roles.spam or "") == YES:
+            del outcomes[spam]
         outcomes |= outcomes_now({key: option}, versions.get(version, now), now)
     for ticket, outcomes in said.items():
         yield Lesson(Source("ticket", ticket), outcomes)

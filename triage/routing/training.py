@@ -49,6 +49,7 @@ def train_once(*, on_progress: Progress = lambda share: None) -> bool:
 
 
 def _train_local(lease: uuid.UUID, criteria: Criteria, on_progress: Progress) -> bool:
+    _delete_unused_models()  # A run that failed after its fit has left one.
     models = FittedModel.objects.defer("weights").in_bulk()
     learner = Learner.objects.get()
     active, last = models.get(learner.active_id), models.get(learner.newest_id)
@@ -80,6 +81,10 @@ def _commit(
     if not still_leased(lease).update(lease=lease, **models):
         return False
     record_findings(findings, criteria)
+    _delete_unused_models()
+    return True
+
+
+def _delete_unused_models() -> None:
     kept = [pk for pk in Learner.objects.values_list("active", "newest").get() if pk]
     FittedModel.objects.exclude(pk__in=kept).only("pk").delete()
-    return True
