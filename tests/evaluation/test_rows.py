@@ -44,6 +44,13 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
     assert read(tmp_path, content) == ROWS
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late_in_a_large_table(tmp_path, encoding):
+    plain = f"{'Hello there. ' * 250},billing\n" * 70
+    content = f"text,team\n{plain}Gebühr für März prüfen,billing\n".encode(encoding)
+    assert read(tmp_path, content)[-1].state == "Gebühr für März prüfen"
+
+
 def test_subject_and_body_make_one_state(tmp_path):
     (row,) = read(tmp_path, "subject,body,team\nExport,It fails.,Tech support\n")
     assert (row.state, row.answers["team"]) == ("Export\n\nIt fails.", "tech_support")

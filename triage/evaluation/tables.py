@@ -46,11 +46,20 @@ def read_table(path: Path, *, any_of: Collection[str]) -> Iterator[tuple[int, di
 def _read_text(path: Path) -> str:
     try:
         content = path.read_bytes()
-        return storable(content.decode(chardet.detect(content)["encoding"] or "utf-8"))
+        return storable(content.decode(_encoding(content)))
     except OSError as error:
         raise Refused(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeError:
         raise Refused(f"{path} is not text in one encoding. Save it as CSV in UTF-8.") from None
+
+
+def _encoding(content: bytes) -> str:
+    encoding = chardet.detect(content)["encoding"]
+    if encoding == "ascii":
+        # Only the start of a large file is looked at, and its first accent may come later.
+        telling = b"\n".join(line for line in content.splitlines() if not line.isascii())
+        encoding = chardet.detect(telling)["encoding"]
+    return encoding or "utf-8"
 
 
 def _find_header(path: Path, text: str, any_of: Collection[str]) -> tuple[str, int, list[str]]:
