@@ -165,6 +165,17 @@ def test_one_external_id_at_the_same_moment_makes_one_ticket(slow_inserts, api):
     assert {response.json()["id"] for response in responses} == {Ticket.objects.get().pk}
 
 
+def test_a_body_is_read_before_the_database_is_locked(transactional_db, api, monkeypatch):
+    def note(subject, body):
+        in_transaction.append(connection.in_atomic_block)
+        return body
+
+    in_transaction = []
+    monkeypatch.setattr("triage.intake.accepting.ticket_state", note)
+    api.post({"body": "x"})
+    assert in_transaction == [False]
+
+
 def test_overlapping_bulk_requests_store_each_ticket_once(slow_inserts, api):
     tickets = [{"body": "x", "external_id": number} for number in range(20)]
     orders = [tickets, tickets[::-1]]

@@ -49,24 +49,27 @@ def accept_tickets(
     *, submissions: Sequence[Submission], source: str, is_live: bool = True
 ) -> list[Accepted | Conflict]:
     """Commits the new tickets together, and gives an outcome for each submission, in order."""
+
+    def attempt() -> list[Accepted | Conflict]:
+        # Reading long bodies takes seconds, for which SQLite's one write lock must not be held.
+        return _store([_ticket_for(each, source) for each in submissions], source, is_live)
+
     for _ in range(RACES_TO_OUTLAST):
         try:
-            return _store(submissions, source, is_live)
+            return attempt()
         except IntegrityError:
             continue  # Another request stored one of these ids first. The next pass finds it.
-    return _store(submissions, source, is_live)
+    return attempt()
 
 
 @transaction.atomic
-def _store(
-    submissions: Sequence[Submission], source: str, is_live: bool
-) -> list[Accepted | Conflict]:
-    ids = [submission.external_id for submission in submissions if submission.external_id]
+def _store(tickets: list[Ticket], source: str, is_live: bool) -> list[Accepted | Conflict]:
+    ids = [ticket.external_id for ticket in tickets if ticket.external_id]
     if len(ids) > 1:
         _take_turns(source)
     stored = Ticket.objects.filter(source=source, external_id__in=ids)
     known = {t.external_id: t for t in stored.select_related("department", "assignee", "judgment")}
-    outcomes = [_outcome(_ticket_for(submission, source), known) for submission in submissions]
+    outcomes = [_outcome(ticket, known) for ticket in tickets]
     new = [o.ticket for o in outcomes if isinstance(o, Accepted) and o.is_new]
     if new:
         enqueue(Ticket.objects.bulk_create(new), is_live=is_live)
