@@ -1,10 +1,12 @@
 // Keyboard shortcuts. An element names its key in data-key, and a list's rows have data-row.
 "use strict";
 
-const isField = (element) => element.matches("input, textarea, select");
+const isField = (element) => element.matches("input:not([type=radio]), textarea, select");
 
 function press(key) {
-  const target = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  // A page's own key beats the sidebar's.
+  const selector = `[data-key="${CSS.escape(key)}"]`;
+  const target = document.querySelector(`main ${selector}`) ?? document.querySelector(selector);
   if (target) isField(target) ? target.focus() : target.click();
   return Boolean(target);
 }

@@ -6,8 +6,10 @@ from triage.web.urls import urlpatterns
 
 LISTS = ["/", "/tickets/", "/tickets/?department=billing", "/tickets/?q=invoice"]
 PUBLIC = {"setup", "sign-in"}
-FOR_ADMINS = ["/criteria/", "/criteria/publish/", "/welcome/"]
+FOR_ADMINS = ["/criteria/", "/criteria/publish/", "/examples/", "/welcome/"]
 ADMIN_ACTIONS = ["/samples/remove/", "/criteria/try/", "/criteria/discard/", "/welcome/try/"]
+ADMIN_ACTIONS += ["/quality/budget/", "/quality/dismiss/"]
+ADMIN_ACTIONS += ["/examples/remove/", "/examples/remove-starters/"]
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from triage.criteria.definition import Criteria, Criterion
 from triage.criteria.models import CriteriaVersion, Department
 from triage.learning.drawing import budget_in_force
 from triage.learning.standings import can_certify, first_standing, measurements_for
-from triage.tickets.models import Label, SpotCheck, Ticket
+from triage.tickets.models import Label, SpotCheck, Ticket, TicketQuerySet
 
 MARGIN_RISK = 0.05
 CHECKS_A_POINT = 50
@@ -170,3 +170,10 @@ def confusions_for(user: User) -> list[Confusion]:
             cells[pair].append(pk)
     found = [Confusion(departments[a], departments[b], ids) for (a, b), ids in cells.items()]
     return sorted(found, key=lambda confusion: -len(confusion.ticket_ids))
+
+
+def confused_tickets(user: User, *, suggested: Department, chosen: Department) -> TicketQuerySet:
+    """The tickets behind one confusion, newest first."""
+    cells = {(c.suggested, c.chosen): c.ticket_ids for c in confusions_for(user)}
+    ids = cells.get((suggested, chosen), [])
+    return Ticket.objects.visible_to(user).filter(pk__in=ids).order_by("-pk")

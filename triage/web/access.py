@@ -14,6 +14,8 @@ from triage.tickets.models import Ticket
 
 View = Callable[..., HttpResponse]
 
+REMEMBERED = 100
+
 
 class PageRequest(HttpRequest):
     """A request that has passed the sign-in and htmx middleware."""
@@ -53,3 +55,8 @@ def can_see(request: PageRequest, ticket_id: int) -> bool:
 def number_in(text: str | None) -> int | None:
     """A whole number from a form or a query, or None for anything else."""
     return int(text) if text and text.isdecimal() and len(text) < 19 else None
+
+
+def remembered_ids(request: PageRequest, name: str) -> list[int]:
+    """A page carries the ids of the tickets that its reviewer has skipped or answered."""
+    return [pk for text in request.POST.getlist(name)[-REMEMBERED:] if (pk := number_in(text))]

@@ -22,3 +22,8 @@ def outcome_of(ticket: Ticket) -> str:
 def invitation_to_set_up(address: str, token: str) -> str:
     link = address + reverse("setup", args=[token])
     return f"Create the first admin with this one-time link:\n\n    {link}\n"
+
+
+def exact_percent(share: float) -> str:
+    """For a number that someone set, such as 0.5 or 99.95, which rounding would misstate."""
+    return f"{share * 100:g}"

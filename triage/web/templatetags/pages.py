@@ -12,12 +12,16 @@ from triage.accounts.models import User
 from triage.criteria.definition import as_text
 from triage.intake.samples import SAMPLE_SOURCE
 from triage.reports.board import Board, board_for
-from triage.routing.download import current_download
+from triage.routing.download import DOWNLOAD_SHARE, current_download
+from triage.routing.models import ModelDownload
+from triage.routing.spot_checks import spot_checks_for
 from triage.tickets.models import Ticket
 from triage.web.editing import address
+from triage.web.wording import exact_percent
 
 register = template.Library()
 register.filter(as_text)
+register.filter(exact_percent)
 register.simple_tag(address)
 register.simple_tag(current_download)
 
@@ -34,6 +38,11 @@ def counts_for(user: User, counted: Board | None) -> Board:
     return counted or board_for(user)
 
 
+@register.simple_tag
+def count_spot_checks(user: User) -> int:
+    return spot_checks_for(user).count()
+
+
 @register.filter
 def age(moment: datetime) -> str:
     minutes = int((timezone.now() - moment).total_seconds() // 60)
@@ -47,6 +56,17 @@ def age(moment: datetime) -> str:
 @register.filter
 def percent(share: float | None) -> str:
     return "" if share is None else f"{share * 100:.0f}"
+
+
+@register.filter
+def fine_percent(share: float) -> str:
+    """For a measured error, where a tenth of a point can be the gap to its target."""
+    return exact_percent(round(share, 3))
+
+
+@register.filter
+def is_learning(download: ModelDownload) -> bool:
+    return download.share >= DOWNLOAD_SHARE
 
 
 @register.filter

@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
 from triage.intake.samples import remove_samples, samples
+from triage.learning.notices import open_notices
 from triage.reports.board import board_for
 from triage.routing.jobs import latest_failure
 from triage.tickets.choices import PRIORITIES, Status
@@ -23,7 +24,11 @@ def dashboard(request: PageRequest) -> HttpResponse:
         "tickets": rows_of(open_tickets.most_urgent_first()[:TICKETS_SHOWN]),
     }
     if request.user.is_admin:
-        context |= {"has_samples": samples().exists(), "failure": latest_failure()}
+        context |= {
+            "has_samples": samples().exists(),
+            "failure": latest_failure(),
+            "notices": open_notices(),
+        }
     return render(request, "dashboard.html#refresh" if request.htmx else "dashboard.html", context)
 
 

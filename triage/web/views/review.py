@@ -9,12 +9,10 @@ from triage.routing.labelling import undo_labels
 from triage.routing.review import give_verdict, hold, next_to_review
 from triage.routing.verdicts import verdicts_for
 from triage.tickets.models import Ticket
-from triage.web.access import PageRequest, can_see, number_in, reviewers_only
+from triage.web.access import PageRequest, can_see, number_in, remembered_ids, reviewers_only
 from triage.web.listing import rows_of
 from triage.web.wording import outcome_of
 
-# The page carries the ids of the tickets that this reviewer skipped and answered.
-REMEMBERED = 100
 OTHERS_SHOWN = 6
 
 
@@ -71,10 +69,8 @@ def keep_holding(request: PageRequest, ticket_id: int) -> HttpResponse:
 
 class _Sitting:
     def __init__(self, request: PageRequest) -> None:
-        self.skipped, self.answered = (
-            [pk for text in request.POST.getlist(name)[-REMEMBERED:] if (pk := number_in(text))]
-            for name in ("skipped", "answered")
-        )
+        self.skipped = remembered_ids(request, "skipped")
+        self.answered = remembered_ids(request, "answered")
 
 
 def _show(

@@ -1,0 +1,64 @@
+"""The template is given a `BlindCheck`, never a ticket, so it cannot give the answer away."""
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_GET, require_POST
+
+from triage.criteria.models import CriteriaVersion
+from triage.errors import Conflict, Refused
+from triage.learning.drawing import daily_budget
+from triage.routing.spot_checks import answer_spot_check, next_spot_check
+from triage.web.access import PageRequest, can_see, remembered_ids, reviewers_only
+from triage.web.blind_form import read_blind_answers
+
+
+@require_GET
+@reviewers_only
+def spot_check(request: PageRequest) -> HttpResponse:
+    return _show(request)
+
+
+@require_POST
+@reviewers_only
+def answer(request: PageRequest, ticket_id: int) -> HttpResponse:
+    try:
+        if not can_see(request, ticket_id):
+            raise Conflict("That spot check is no longer open to you.")
+        answers = read_blind_answers(request.POST, CriteriaVersion.objects.latest().criteria.roles)
+        answer_spot_check(ticket_id=ticket_id, answers=answers, by=request.user)
+    except Refused as refusal:
+        return _show(request, problem=str(refusal), refused=ticket_id)
+    return _show(request, notice="Your answer is saved.")
+
+
+@require_POST
+@reviewers_only
+def skip(request: PageRequest, ticket_id: int) -> HttpResponse:
+    return _show(
+        request, skip=ticket_id if can_see(request, ticket_id) else None, notice="Skipped."
+    )
+
+
+def _show(
+    request: PageRequest,
+    *,
+    skip: int | None = None,
+    refused: int | None = None,
+    notice: str = "",
+    problem: str = "",
+) -> HttpResponse:
+    skipped = remembered_ids(request, "skipped") + ([skip] if skip else [])
+    check = next_spot_check(request.user, skipped=skipped)
+    criteria = CriteriaVersion.objects.latest().criteria
+    context = {
+        "check": check,
+        "department": criteria.department,
+        "urgency": criteria.get(criteria.roles.urgency),
+        "spam": criteria.get(criteria.roles.spam),
+        "chosen": request.POST if check and check.ticket_id == refused else {},
+        "skipped": skipped,
+        "is_off": not (check or daily_budget()),
+        "notice": notice,
+        "problem": problem,
+    }
+    return render(request, "spot_check.html#next" if request.htmx else "spot_check.html", context)
