@@ -4,6 +4,7 @@ Fields are named by key and id, never by position, so a form from another tab ca
 department's words on another.
 """
 
+import re
 from collections.abc import Mapping
 from typing import Any, cast, get_args
 from urllib.parse import quote, unquote
@@ -14,8 +15,11 @@ from triage.criteria.definition import Criteria, Criterion, Kind, as_text
 from triage.errors import Refused
 from triage.text import storable
 from triage.web.access import number_in
+from triage.web.wording import exact_percent
 
 Form = Mapping[str, Any]
+
+PERCENTAGE = re.compile(r"[0-9]{1,3}|[0-9]{0,3}\.[0-9]+")
 
 
 def address(*parts: str) -> str:
@@ -25,6 +29,9 @@ def address(*parts: str) -> str:
 def apply_fields(criteria: Criteria, form: Form) -> None:
     for criterion in criteria.items:
         _apply_criterion(criterion, form)
+    _apply_accepted_errors(criteria, form)
+    if "tighten" in form:
+        criteria.tighten = form["tighten"] == "yes"
     for role in ("urgency", "frustration", "spam"):
         if (key := form.get(address("role", role))) is not None:
             setattr(criteria.roles, role, key if criteria.get(key) else None)
@@ -41,6 +48,14 @@ def _apply_criterion(criterion: Criterion, form: Form) -> None:
         option.name = _typed(form, "name", key, option.id) or option.name
         description = _typed(form, "description", key, option.id)
         option.description = _reworded(option.description, description)
+
+
+def _apply_accepted_errors(criteria: Criteria, form: Form) -> None:
+    """A number that is out of range is kept, and publishing says what is wrong with it."""
+    for key, accepted in criteria.accepted_errors.items():
+        typed = _typed(form, "accepted", key) or ""
+        if PERCENTAGE.fullmatch(typed) and typed != exact_percent(accepted):
+            criteria[key].accepted_error = round(float(typed) / 100, 8)
 
 
 def _typed(form: Form, *parts: str) -> str | None:

@@ -7,11 +7,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from triage.criteria.changes import describe_changes
-from triage.criteria.checking import checked
+from triage.criteria.checking import LEAST_ACCEPTED_ERROR, MOST_ACCEPTED_ERROR, checked
 from triage.criteria.definition import Criteria
 from triage.criteria.drafts import discard_draft, load_draft, save_draft
 from triage.criteria.models import CriteriaVersion, Draft
 from triage.errors import Refused
+from triage.reports.starters import losing_starters
 from triage.routing.publishing import departments_retired_by, publish
 from triage.web.access import PageRequest, admins_only, number_in
 from triage.web.editing import address, apply_action, apply_fields
@@ -44,6 +45,8 @@ def _context(draft: Criteria) -> dict[str, Any]:
     return {
         "draft": draft,
         "companion": draft.get(draft.roles.applies),
+        "accepted": {role: draft.accepted_errors.get(key) for role, key in draft.roles},
+        "accepted_range": (LEAST_ACCEPTED_ERROR, MOST_ACCEPTED_ERROR),
         "urgency": draft.get(draft.roles.urgency),
         "spam": draft.get(draft.roles.spam),
         "published": published,
@@ -80,6 +83,7 @@ def _confirm(request: PageRequest, draft: Criteria, published: CriteriaVersion) 
         "published": published,
         "changes": list(describe_changes(published.criteria, draft)),
         "retiring": departments_retired_by(draft),
+        "losing_starters": losing_starters(published.criteria, draft),
         "is_stale": Draft.objects.filter(owner=request.user).exclude(based_on=published).exists(),
     }
     return render(request, "criteria/publish.html", context)
