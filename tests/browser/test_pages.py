@@ -35,10 +35,10 @@ def test_the_first_admin_tries_a_ticket_while_the_models_download(visit, setting
     expect(page.get_by_role("progressbar")).to_have_attribute("value", "40")
     expect(page.locator("#command")).to_contain_text("Bearer trg_")
     page.get_by_role("button", name="Judge it").click()
-    expect(page.get_by_text("as soon as the models have downloaded")).to_be_visible()
+    expect(page.get_by_text("It will be judged as soon as")).to_be_visible()
 
     settings.BACKEND = "systemone"
-    expect(page.get_by_text("The models are ready.")).to_be_visible()
+    expect(page.get_by_text("The models are ready.", exact=True)).to_be_visible()
     expect(page.get_by_text("Would go to Billing")).to_be_visible()
     assert faults_of(page) == []
 
