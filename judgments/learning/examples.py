@@ -21,14 +21,15 @@ class Example(NamedTuple):
     answers: Mapping[str, str]
 
 
-def read_targets(key: str, question: Question, examples: Sequence[Example]) -> Indices:
-    """Each example's outcome as an index. "None of these" comes after a Choice's last option."""
+def read_targets(
+    key: str, question: Question, examples: Sequence[Example], row_of: Mapping[bytes, int]
+) -> Indices:
+    """Each row's newest outcome as an index. "None of these" comes after a Choice's last option."""
     indices = {outcome: index for index, outcome in enumerate(question.outcomes)}
-    companion = applies_key(key) if isinstance(question, Choice) else ""
-
-    def target(answers: Mapping[str, str]) -> int:
-        if answers.get(companion) == "false":
-            return len(indices)
-        return indices.get(answers[key], UNANSWERED) if key in answers else UNANSWERED
-
-    return np.array([target(example.answers) for example in examples], np.intp)
+    targets = np.full(len(row_of), UNANSWERED, np.intp)
+    for embedding, answers in examples:
+        if isinstance(question, Choice) and answers.get(applies_key(key)) == "false":
+            targets[row_of[embedding]] = len(indices)
+        elif answers.get(key) in indices:
+            targets[row_of[embedding]] = indices[answers[key]]
+    return targets

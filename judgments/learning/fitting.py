@@ -36,24 +36,28 @@ def fit(
 ) -> Fit:
     """`descriptions` has, for each Choice, the rows that give an embedding's similarity logits."""
     asked = without_companions(questions)
-    targets = {key: read_targets(key, question, examples) for key, question in asked.items()}
+    # A text left out with its copy still in would look far easier than a new one, so copies merge.
+    embeddings = list(dict.fromkeys(example.embedding for example in examples))
+    row_of = {embedding: row for row, embedding in enumerate(embeddings)}
+    targets = {key: read_targets(key, each, examples, row_of) for key, each in asked.items()}
     targets = {key: each for key, each in targets.items() if (each != UNANSWERED).any()}
     if not targets:
         return Fit(Learned(encoder, {}, {}), [{} for _ in examples])
-    fitter = _Fitter(examples, targets)
+    fitter = _Fitter(embeddings, targets)
     heads = {key: fitter.fit_head(key, asked[key], descriptions.get(key)) for key in targets}
-    return Fit(Learned(encoder, heads, fitter.arrays), fitter.guesses)
+    guesses = [fitter.guesses[row_of[example.embedding]] for example in examples]
+    return Fit(Learned(encoder, heads, fitter.arrays), guesses)
 
 
 class _Fitter:
-    def __init__(self, examples: Sequence[Example], targets: Mapping[str, Indices]) -> None:
-        self._examples, self._targets = examples, targets
-        self._centre = self._embeddings(_sample(np.arange(len(examples)))).mean(axis=0)
+    def __init__(self, stored: Sequence[bytes], targets: Mapping[str, Indices]) -> None:
+        self._stored, self._targets = stored, targets
+        self._centre = self._embeddings(_sample(np.arange(len(stored)))).mean(axis=0)
         self._emphasis = {key: self._find_emphasis(each) for key, each in targets.items()}
         self._landmarks = pick_landmarks([*map(self._points_of, targets)], [*targets.values()])
         landmarks = self._embeddings(self._landmarks).astype(np.float16)
         self.arrays: dict[str, NDArray[Any]] = {"centre": self._centre, "landmarks": landmarks}
-        self.guesses: list[dict[str, str]] = [{} for _ in examples]
+        self.guesses: list[dict[str, str]] = [{} for _ in stored]
 
     def fit_head(self, key: str, question: Question, descriptions: Floats | None) -> Head:
         outcomes, targets = len(question.outcomes), self._targets[key]
@@ -107,7 +111,7 @@ class _Fitter:
         return centred(self._embeddings(rows), self._centre)
 
     def _embeddings(self, rows: Indices) -> Floats:
-        return unpack([self._examples[row].embedding for row in rows])
+        return unpack([self._stored[row] for row in rows])
 
 
 def _sample(rows: Indices) -> Indices:

@@ -16,7 +16,7 @@ class Encoders:
 
     def __init__(self, networks: Mapping[Encoder, Network], threads: int) -> None:
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="encoder")
-        self._networks = networks
+        self._networks = dict(networks)
         self._multilingual = next(iter(networks))
         self._describe = lru_cache(maxsize=4096)(self._describe_option)
         self.describe = lru_cache(maxsize=16)(self._describe_options)

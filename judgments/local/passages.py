@@ -11,6 +11,7 @@ from judgments.local.runtime import MAX_TOKENS
 # A text up to this long is read whole.
 SHORT_TOKENS = 40
 PASSAGE_CHARACTERS = 100
+MAX_PARAGRAPHS = 40
 # An aside scores under this, and at least the margin under the best passage.
 ASIDE = -0.01
 MARGIN = 0.02
@@ -18,7 +19,8 @@ FOOTER_SIMILARITY = 0.72
 # A shorter sentence says too little to tell whether it belongs to a footer.
 TELLING_BYTES = 25
 
-# A line that goes on in lower case was only wrapped.
+# A line that goes on in lower case, or is long and has no full stop, was only wrapped.
+_LINE_END = re.compile(r"(?<!\n)(?=\n\n)|(?<!\n)(?<!.{50}[\w,])(?=\n(?![a-z]))")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])\s*|\n+(?![a-z])")
 
 _FOOTERS = (
@@ -68,23 +70,31 @@ class Passages:
         if len(passages) < 2 or self._encoders.count_tokens(text) <= SHORT_TOKENS:
             return text
         scores = self._encoders.gists(passages) @ self._asking
-        kept, room = [], MAX_TOKENS
+        bar = min(ASIDE, scores.max() - MARGIN)
+        kept: list[int] = []
+        room = MAX_TOKENS
         for index in np.argsort(-scores):
-            if room > 0 and scores[index] > min(ASIDE, scores.max() - MARGIN):
-                room -= self._encoders.count_tokens(passages[index])
+            tokens = self._encoders.count_tokens(passages[index])
+            if not kept or (tokens <= room and scores[index] > bar):
+                room -= tokens
                 kept.append(index)
         return "\n".join(passages[index] for index in sorted(kept))
 
     def _without_footer(self, text: str) -> str:
-        """Walks back from the end for as long as lines open like a legal footer."""
-        end = cut = len(text)
-        for gap in reversed(list(_SENTENCE_END.finditer(text))):
-            sentence, end = text[gap.end() : end], gap.start()
-            if "\n" in gap[0] and len(sentence.encode()) >= TELLING_BYTES:
-                if not self._is_footer(sentence):
-                    break
-                cut = end
-        return text[:cut]
+        """Walks back from the end, dropping lines for as long as they read like a legal footer."""
+        first, *lines = _LINE_END.split(text)
+        short: list[str] = []
+        kept, ending = len(lines), []
+        for index, line in reversed(list(enumerate(lines))):
+            sentences = _SENTENCE_END.split(line)
+            telling = next((each for each in sentences if len(each.encode()) >= TELLING_BYTES), "")
+            if not telling:
+                short.insert(0, line)
+            elif self._is_footer(telling):
+                kept, ending = index, list(short)
+            else:
+                break
+        return "".join([first, *lines[:kept], *ending])
 
     def _is_footer(self, sentence: str) -> bool:
         (gist,) = self._encoders.gists([sentence])
@@ -95,7 +105,9 @@ class Passages:
 def _split(text: str) -> list[str]:
     """Whole sentences, with short ones joined to their neighbours in the paragraph."""
     passages: list[str] = []
-    for paragraph in text.split("\n\n"):
+    paragraphs = text.split("\n\n")
+    # Each passage costs a run, so a heap of tiny paragraphs is read as one.
+    for paragraph in paragraphs if len(paragraphs) <= MAX_PARAGRAPHS else [text]:
         room = 0
         for sentence in _SENTENCE_END.split(paragraph):
             for piece in textwrap.wrap(sentence, 4 * PASSAGE_CHARACTERS):

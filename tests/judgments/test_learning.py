@@ -74,10 +74,11 @@ def test_a_level_with_no_labels_keeps_its_share(seed):
     assert shares.sum() == pytest.approx(1, abs=1e-5)
 
 
-def test_many_copies_with_clashing_labels_still_fit():
-    views, levels = clusters(300, seed=1)
-    learned = learn(views[[0, 1] * 150], levels).learned
-    assert blend(learned, views[0]).max() < 0.6
+def test_copies_of_a_text_count_once_with_their_newest_label():
+    views, levels = clusters(150, seed=1)
+    twice = learn(np.vstack([views, views]), [*(levels + 1) % 3, *levels])
+    once = learn(views, levels)
+    assert (twice.learned.name, twice.guesses) == (once.learned.name, once.guesses * 2)
 
 
 def test_the_view_that_tells_levels_apart_gets_the_emphasis():

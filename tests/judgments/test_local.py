@@ -139,6 +139,23 @@ def test_a_long_ticket_is_judged_on_what_it_asks(local, body):
     assert ask(local, ticket_state("Hello", body), DEPARTMENT).choice == "technical"
 
 
+@pytest.mark.parametrize(
+    "request_", ["Hello. I was charged twice and want a refund.", "PS: refund"]
+)
+def test_what_follows_a_footer_is_read(local, request_):
+    footer = "This e-mail is confidential and meant only for its addressee."
+    assert local._engine().passages.focus(f"Fwd\n\n{footer}\n\n{request_}").endswith(request_)
+
+
+def test_the_clearest_request_is_read_however_much_comes_before(local):
+    before = [f"Report number {n} came out in the wrong order again this week." for n in range(40)]
+    request = "I was charged wrongly, so please give me my money back."
+    engine = local._engine()
+    read = engine.passages.focus("\n".join([*before, request]))
+    assert read.endswith(request)
+    assert engine.encoders.count_tokens(read) <= 256
+
+
 def test_threads_share_one_backend(local):
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda _: local.ask(PAYOUTS, QUESTIONS), range(4)))
