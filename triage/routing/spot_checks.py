@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from triage.accounts.models import Role, User
@@ -38,7 +38,9 @@ def spot_checks_for(reviewer: User) -> SpotCheckQuerySet:
     if not reviewer.is_reviewer:
         return SpotCheck.objects.none()
     now = timezone.now()
-    free = SpotCheck.objects.open().filter(ticket__in=Ticket.objects.visible_to(reviewer))
+    # Every page counts these, and `ticket__in` would read every ticket to do it.
+    is_visible = Exists(Ticket.objects.visible_to(reviewer).filter(pk=OuterRef("pk")))
+    free = SpotCheck.objects.open().filter(is_visible)
     free = free.filter(Q(held_until=None) | Q(held_until__lte=now) | Q(reviewer=reviewer))
     recent = free.filter(drawn_at__gt=now - PATIENCE)
     handled = recent.filter(Q(ticket__events__user=reviewer) | Q(ticket__assignee=reviewer))
