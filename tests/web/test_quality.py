@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.checks import checked
+from tests.support.checks import checked, teach
 from tests.support.desk import republish, signed_in
 from tests.support.service import TORN
 from triage.criteria.drafts import add_option
@@ -47,6 +47,21 @@ def test_a_certified_desk_has_its_sentence_and_its_place_on_the_chart(admin, loc
     chart = page.context["trade_off"]
     assert [tick.label for tick in chart.y_ticks] == ["0%", "10%", "20%", "30%"]
     assert (chart.line, chart.mark) == ([(80, 100), (100, 33.33)], (80, 100))
+
+
+def test_a_few_new_checks_join_the_last_point_of_the_accuracy_chart(admin):
+    checked(50, judge=True)
+    teach("quote", department="sales", by=admin)
+    checked(1, department="sales", judge=True)
+    (step,) = quality(admin).context["steps"]
+    assert (step.labels, step.tally.count, step.tally.wrong) == (1, 51, 1)
+
+
+def test_urgency_has_no_forecast_until_a_check_finds_an_urgent_ticket(admin):
+    checked(5)
+    assert "no forecast" in quality(admin).text
+    checked(1, is_urgent="true")
+    assert "no forecast" not in quality(admin).text
 
 
 def test_a_target_out_of_reach_names_another(admin):

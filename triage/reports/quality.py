@@ -142,10 +142,13 @@ def accuracy_as_labels_grow(user: User) -> list[Step]:
     ]
     size = max(CHECKS_A_POINT, -(-len(results) // MOST_POINTS))
     runs = [results[start : start + size] for start in range(0, len(results), size)]
-    return [
-        Step(bisect_right(labelled, run[-1][0]), Tally(len(run), sum(wrong for _, wrong in run)))
-        for run in runs
-    ]
+    # A last run of a few checks would swing the line by chance.
+    if len(runs) > 1 and len(runs[-1]) < size / 2:
+        runs[-2:] = [runs[-2] + runs[-1]]
+    by_labels: dict[int, list[bool]] = defaultdict(list)
+    for run in runs:
+        by_labels[bisect_right(labelled, run[-1][0])] += [is_wrong for _, is_wrong in run]
+    return [Step(count, Tally(len(wrong), sum(wrong))) for count, wrong in by_labels.items()]
 
 
 def confusions_for(user: User) -> list[Confusion]:
