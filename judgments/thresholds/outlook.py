@@ -8,6 +8,7 @@ from judgments.thresholds.standing import (
     ALARM_RISK,
     POOL_SIZE,
     TEST_RISK,
+    TEST_SIZES,
     Standing,
     next_test_size,
 )
@@ -23,6 +24,9 @@ def verdict(standing: Standing, pool: Pool) -> Verdict:
     """Failing a test is not failing the target. That takes evidence against every threshold."""
     if standing.is_certified:
         return Verdict.CERTIFIED
+    # A small pool can test only the loosest thresholds, and says nothing of the others.
+    if len(pool) < TEST_SIZES[0]:
+        return Verdict.NOT_YET_MEASURED
     tallies = [pool.tally(threshold) for threshold in pool.testable(standing.target)]
     if tallies and all(tally.lower_bound(ALARM_RISK) > standing.target for tally in tallies):
         return Verdict.CANNOT_MEET

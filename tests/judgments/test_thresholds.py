@@ -171,3 +171,8 @@ def test_a_target_out_of_reach_names_one_within_reach():
 )
 def test_it_says_about_when_it_will_know(checks, more):
     assert checks_to_know(START, Pool(checks), checks=len(checks)) == more
+
+
+def test_too_few_checks_never_say_that_the_target_is_out_of_reach():
+    pool = Pool(Check(0.9, wrong=n % 3 == 0) for n in range(60))
+    assert verdict(START, pool) == Verdict.NOT_YET_MEASURED

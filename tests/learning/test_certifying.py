@@ -134,7 +134,7 @@ def test_a_miss_tightens_the_threshold_tells_the_admin_and_frees_the_refit(certi
     checked(12, "leaning", department="technical")
     train_once()
     (notice,) = open_notices()
-    assert "no longer certified. The threshold is now 71%." in notice.message
+    assert "no longer certified. The threshold was set to 71%." in notice.message
     dismiss_notice(notice_id=notice.pk)
     train_once()
     ticket = judged_about("leaning")

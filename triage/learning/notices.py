@@ -22,6 +22,6 @@ def leave_notice(criterion: Criterion, missed: Standing, now: Standing) -> None:
     if missed.is_certified:
         message += " It is no longer certified."
     if now.threshold > missed.threshold:
-        message += f" The threshold is now {now.threshold * 100:.4g}%."
+        message += f" The threshold was set to {now.threshold * 100:.4g}%."
     Notice.objects.filter(criterion=criterion.key, is_dismissed=False).delete()
     Notice.objects.create(criterion=criterion.key, message=message)
