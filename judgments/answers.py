@@ -54,8 +54,8 @@ class ScoreAnswer(_Frozen):
 
     @property
     def outcome(self) -> str:
-        """The level nearest to the score."""
-        return str(int(self.score + 0.5))
+        """The likeliest level. The score is a mean, and can fall on a level that is unlikely."""
+        return max(self.probabilities, key=self.probabilities.__getitem__)
 
 
 Answer = Annotated[NoulAnswer | ChoiceAnswer | ScoreAnswer, Field(discriminator="type")]

@@ -53,3 +53,8 @@ def test_any_rounded_distribution_gives_an_answer_in_range(weights):
     for answer in (score, choice):
         assert 0 <= answer.confidence <= 1
         assert sum(answer.probabilities.values()) == pytest.approx(1, abs=0.001)
+
+
+def test_a_scores_outcome_is_its_likeliest_level_and_not_its_mean():
+    answer = build_answer(Score("How?", ["a", "b", "c"]), {"0": 0.4, "1": 0.1, "2": 0.5})
+    assert (answer.score, answer.outcome) == (1.1, "2")

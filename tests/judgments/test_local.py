@@ -49,7 +49,7 @@ def test_the_payouts_ticket_is_billing_urgent_and_frustrated(local):
     result = local.ask(PAYOUTS, QUESTIONS)
     assert result.answers["department"].choice == "billing"
     assert result.answers["is_urgent"].noul > 0.7
-    assert result.answers["frustration"].outcome == "1"
+    assert round(result.answers["frustration"].score) == 1
     assert list(result.answers) == list(QUESTIONS)
     assert result.model == local.model
     assert result.usage.input_tokens > 10
