@@ -1,18 +1,20 @@
 """Times the starter criteria beside transformers' zero-shot pipeline with bart-large-mnli.
 
-python -m benchmarks.speed DATA_FOLDER [--tickets 12]
+python -m benchmarks.speed DATA_FOLDER PEER_PYTHON [--tickets 12]
+
+PEER_PYTHON has torch and transformers, which needs an older tokenizers than Triage does.
 """
 
 import argparse
 import csv
+import json
 import os
 import random
+import subprocess
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import django
-from transformers import pipeline
 
 from judgments import Choice, LocalBackend, Noul, Question, Questions
 from judgments.companion import without_companions
@@ -21,25 +23,25 @@ from judgments.tickets import ticket_state
 
 SHORT_TICKETS = Path(__file__).parent / "data" / "starter_test.csv"
 
-Judge = Callable[[str], object]
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("peer_python")
     parser.add_argument("--tickets", type=int, default=12)
     options = parser.parse_args()
-    judges = make_judges()
-    print("| Mean time for a ticket |", " | ".join(judges), "|")
-    print("|---|" + "--:|" * len(judges))
+    questions, backends = set_up()
+    print("| Mean time for a ticket | bart-large-mnli | As installed | From wording alone |")
+    print("|---|--:|--:|--:|")
     for name, path in ("Short", SHORT_TICKETS), ("Mail", options.data / "emails" / "tickets.csv"):
         texts = sample(path, options.tickets)
-        peer, *ours = (milliseconds(judge, texts) for judge in judges.values())
-        cells = (f"{each:.0f} ms, {peer / each:.0f} times faster" for each in ours)
+        peer = time_peer(options.peer_python, questions, texts)
+        ours = (time_backend(backend, questions, texts) for backend in backends)
+        cells = (f"{each:,.0f} ms, {peer / each:.0f} times faster" for each in ours)
         print(f"| {name} | {peer:,.0f} ms |", " | ".join(cells), "|", flush=True)
 
 
-def make_judges() -> dict[str, Judge]:
+def set_up() -> tuple[Questions, list[LocalBackend]]:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "triage.settings")
     django.setup()
     from triage.criteria.files import STARTER, read_criteria
@@ -47,21 +49,14 @@ def make_judges() -> dict[str, Judge]:
 
     questions = read_criteria(STARTER.read_bytes()).questions
     untaught = LocalBackend()
-    taught = teach(untaught, questions, starter_rows(questions))
-    return {
-        "bart-large-mnli": make_peer(without_companions(questions)),
-        "As installed (learned)": lambda text: taught.ask(text, questions),
-        "From wording alone": lambda text: untaught.ask(text, questions),
-    }
+    return questions, [teach(untaught, questions, starter_rows(questions)), untaught]
 
 
-def make_peer(questions: Questions) -> Judge:
-    """One batch holds every statement, which is the pipeline's quickest way."""
-    classify = pipeline("zero-shot-classification", "facebook/bart-large-mnli", device="cpu")
-    labels = [label for question in questions.values() for label in statements(question)]
-    return lambda text: classify(
-        text, labels, hypothesis_template="{}", multi_label=True, batch_size=len(labels)
-    )
+def time_peer(python: str, questions: Questions, texts: list[str]) -> float:
+    asked = [each for one in without_companions(questions).values() for each in statements(one)]
+    job = json.dumps({"statements": asked, "texts": texts})
+    peer = Path(__file__).with_name("peer.py")
+    return float(subprocess.check_output([python, peer], input=job, text=True))
 
 
 def statements(question: Question) -> list[str]:
@@ -78,11 +73,11 @@ def sample(path: Path, count: int) -> list[str]:
     return [ticket_state(row["subject"], row["body"]) for row in rows]
 
 
-def milliseconds(judge: Judge, texts: list[str]) -> float:
-    judge("A first call loads what is needed.")
+def time_backend(backend: LocalBackend, questions: Questions, texts: list[str]) -> float:
+    backend.ask("A first call loads what is needed.", questions)
     started = time.perf_counter()
     for text in texts:
-        judge(text)
+        backend.ask(text, questions)
     return 1000 * (time.perf_counter() - started) / len(texts)
 
 

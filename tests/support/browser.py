@@ -18,6 +18,9 @@ FLAGS = [
 ]
 WIDE = {"width": 1280, "height": 800}
 PHONE = {"width": 375, "height": 740}
+TRANSITIONS_ENDED = """Promise.allSettled(
+    document.getAnimations().filter(each => each.transitionProperty).map(each => each.finished)
+)"""
 AXE_OPTIONS = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
     "resultTypes": ["violations"],
@@ -48,6 +51,8 @@ def faults_of(page):
     for scheme, size in (("dark", PHONE), ("light", WIDE)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size(size)
+        # The admin fades its links from one scheme to the other.
+        page.evaluate(TRANSITIONS_ENDED)
         for violation in Axe().run(page, options=AXE_OPTIONS).response["violations"]:
             faults += [(scheme, violation["id"], node["html"]) for node in violation["nodes"]]
         if page.evaluate("document.documentElement.scrollWidth") > size["width"]:

@@ -82,6 +82,11 @@ class Installation(ExitStack):
             timeout=PATIENCE,
         )
 
+    def stop_spot_checks(self):
+        """A ticket that is drawn by chance would teach nothing."""
+        code = "from triage.learning import drawing; drawing.set_daily_budget(checks=0)"
+        self.run("shell", "-c", code).check_returncode()
+
     def start(self, *command):
         log = self.folder / f"{len(self._processes)}.log"
         with log.open("w") as output:

@@ -41,6 +41,7 @@ def served(prepared_models, tmp_path_factory):
         (installation.folder / "sitecustomize.py").write_text(SITECUSTOMIZE)
         installation.environment["PYTHONPATH"] = f"{ROOT}:{installation.folder}"
         server, client = installation.serve()
+        installation.stop_spot_checks()
         eventually(lambda: client.get("/readyz").is_success, seconds=FIRST_FIT_SECONDS)
         yield server, client
 

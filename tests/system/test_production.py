@@ -26,6 +26,7 @@ class Production:
         self.redis = installation.start_redis(self.redis_port)
         installation.run("migrate").check_returncode()
         installation.run("shell", "-c", REMOVE_STARTER_EXAMPLES).check_returncode()
+        installation.stop_spot_checks()
         bind = f"127.0.0.1:{port}"
         installation.start_module("gunicorn", "-c", "python:triage.gunicorn", "--bind", bind)
         installation.start_module("celery", "-A", "triage.celery", "worker", "--concurrency=2")
