@@ -1,6 +1,8 @@
 """Runs compiled models on ONNX Runtime."""
 
+import ctypes
 import os
+import platform
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +20,11 @@ MAX_TOKENS = 256
 
 class Network:
     def __init__(self, folder: Path, threads: int | None) -> None:
-        tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
-        tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer = _load_tokenizer(folder / "tokenizer.json").compile()
         self._start, self._end = self._tokenizer.encode("").ids
+        _return_freed_memory()
         self._session = _open_session(folder / "model.onnx", threads)
+        _return_freed_memory()
 
     def tokenize(self, text: str) -> list[int]:
         # A text that spells out "[SEP]" must not end the premise early.
@@ -32,6 +34,18 @@ class Network:
         ids = [self._start, *(token for segment in segments for token in (*segment, self._end))]
         output: Floats = self._session.run(None, {"ids": np.array(ids, np.int64)})[0]
         return output
+
+
+def _load_tokenizer(path: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(path)
+    tokenizer.padding = tokenizer.truncation = None
+    return tokenizer
+
+
+def _return_freed_memory() -> None:
+    """Loading frees some 100 MB, which glibc would keep for the loading thread alone."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 
 def _open_session(path: Path, threads: int | None) -> onnxruntime.InferenceSession:
