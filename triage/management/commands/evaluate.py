@@ -100,10 +100,10 @@ def _backend(questions: Questions, learning: list[Row], examples: list[Row]) -> 
         if learning:
             Console(stderr=True).print("A hosted backend does not learn from --train.")
         return backend
-    # The first call loads the models, which is no part of the time per ticket.
     backend.prepare()
     if rows := examples + learning:
         backend = teach(backend, questions, _shown(rows, "Learning"))
+    # The first call loads the models, which is no part of the time per ticket.
     backend.ask(None, questions)
     return backend
 
