@@ -9,8 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
 from triage.errors import Refused
 from triage.files.records import text_of
@@ -20,22 +21,39 @@ MAX_UNPACKED_BYTES = 250 * 2**20
 MAX_ROWS = 2**20  # Excel's own limit. A row numbered far beyond it would be waited for.
 
 
+class _UnmeasuredSheet(ReadOnlyWorksheet):
+    def _get_size(self) -> None:
+        """Some programs state it wrongly. If none is stated, openpyxl reads all the sheet for it."""
+
+
+class _Reader(ExcelReader):
+    def read_worksheets(self) -> None:
+        self.visible_sheets = [
+            _UnmeasuredSheet(self.wb, sheet.name, link.target, self.shared_strings)
+            for sheet, link in self.parser.find_sheets()
+            if sheet.state == "visible" and link.Type.endswith("/worksheet")
+        ]
+
+
 def read_workbook(path: Path, *, known: Collection[str]) -> Table:
+    rows = _header_and_rows(path, known)
+    return Table(next(rows, Row(0, [])).cells, rows)
+
+
+def _header_and_rows(path: Path, known: Collection[str]) -> Iterator[Row]:
+    """From one opening, since each reads all of the workbook's shared texts."""
     with _sheets_of(path) as sheets:
         candidates = [
-            (index, line, cells)
-            for index, sheet in enumerate(sheets)
+            (sheet, Row(line, cells))
+            for sheet in sheets
             for line, cells in islice(_cells_of(sheet), MAX_TITLE_ROWS)
         ]
-    if not candidates:
-        return Table([], iter(()))
-    index, line, header = max(candidates, key=lambda each: header_rank(each[2], known))
-    return Table(header, _rows(path, index, after=line, width=len(header)))
-
-
-def _rows(path: Path, index: int, *, after: int, width: int) -> Iterator[Row]:
-    with _sheets_of(path) as sheets:
-        for line, cells in islice(_cells_of(sheets[index]), after, None):
+        if not candidates:
+            return
+        sheet, header = max(candidates, key=lambda each: header_rank(each[1].cells, known))
+        yield header
+        width = len(header.cells)
+        for line, cells in islice(_cells_of(sheet), header.line, None):
             if len(cells) > width:
                 yield Row(line, [], "it has a cell beyond the last column of the header.")
             elif cells:
@@ -53,8 +71,9 @@ def _sheets_of(path: Path) -> Iterator[list[Any]]:
                     "Save it as CSV."
                 )
             with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
-                workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            yield [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+                reader = _Reader(file, read_only=True, data_only=True, keep_links=False)
+                reader.read()
+            yield reader.visible_sheets
     except Refused:
         raise
     except Exception:  # openpyxl has no error of its own for a damaged file.
@@ -63,7 +82,6 @@ def _sheets_of(path: Path) -> Iterator[list[Any]]:
 
 def _cells_of(sheet: Any) -> Iterator[tuple[int, list[str]]]:
     """Without the empty cells at the end of each row."""
-    sheet.reset_dimensions()  # Some programs state them wrongly.
     for line, values in enumerate(islice(sheet.iter_rows(values_only=True), MAX_ROWS), start=1):
         cells = [_as_text(value) for value in values]
         while cells and not cells[-1].strip():
