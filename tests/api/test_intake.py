@@ -36,6 +36,7 @@ def test_a_new_ticket_is_waiting_and_has_the_published_shape(api):
         "department": None,
         "priority": "normal",
         "assignee": None,
+        "resolved_at": None,
         "snoozed_until": None,
         "merged_into": None,
         "tags": [],

@@ -10,11 +10,14 @@ from hypothesis import strategies as st
 
 from tests.support.desk import arrive, signed_in, work
 from tests.support.files import exported, on_wire, run_import, saved
+from triage.intake.accepting import accept_ticket
+from triage.intake.submission import FlawedSubmission
 from triage.tables import inert, revived
 from triage.tickets.models import Label, Ticket
 
 KEPT = ("external_id", "subject", "body", "requester", "metadata", "created_at", "status")
-KEPT += ("routing", "department", "priority", "assignee", "snoozed_until", "tags")
+KEPT += ("routing", "department", "priority", "assignee", "snoozed_until", "tags", "resolved_at")
+THE_DESKS_OWN = ("id", "url", "review_reasons", "due_at", "merged_into", "judgment")
 
 
 @pytest.fixture
@@ -31,7 +34,9 @@ def desk(service, api, agent):
     api.patch(snoozed, snoozed_until=(timezone.now() + timedelta(days=1)).isoformat())
     api.patch(solved, status="resolved")
     api.patch(spam, status="spam")
-    arrive("Still waiting")
+    textless = FlawedSubmission(problem="The mail has no text.", requester="kim@example.com")
+    accept_ticket(submission=textless, source="mail:1")
+    api.patch(arrive("Still waiting"), priority="high")
 
 
 def downloaded(user, query=""):
@@ -48,11 +53,12 @@ def test_a_json_line_is_the_ticket_as_the_api_gives_it(desk, api, settings):
 @pytest.mark.parametrize("format", ["csv", "jsonl"])
 def test_exporting_and_importing_again_loses_no_field(desk, tmp_path, format):
     before, path = on_wire(*KEPT), saved(tmp_path, exported(format), f"export.{format}")
-    assert "0 tickets added, 6 already here" in run_import(path)
-    assert "0 tickets added, 6 already here" in run_import(path, "--history")
+    assert "0 tickets added, 7 already here" in run_import(path)
+    assert "0 tickets added, 7 already here" in run_import(path, "--history")
     Ticket.objects.all().delete()
     run_import(path)
     assert on_wire(*KEPT) == before
+    assert set(json.loads(exported().splitlines()[0])) == {*KEPT, *THE_DESKS_OWN}
     # Where the model had put a ticket is nobody's answer.
     assert list(Label.objects.values_list("option", flat=True)) == ["sales"]
 

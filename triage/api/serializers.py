@@ -41,6 +41,7 @@ class TicketSerializer(serializers.Serializer[Ticket]):
     priority = serializers.ChoiceField(list(PRIORITIES))
     assignee = serializers.CharField(allow_null=True)
     due_at = serializers.DateTimeField(allow_null=True, help_text="Null while pending or spam.")
+    resolved_at = serializers.DateTimeField(allow_null=True)
     snoozed_until = serializers.DateTimeField(allow_null=True)
     merged_into = serializers.IntegerField(allow_null=True)
     tags = serializers.ListField(

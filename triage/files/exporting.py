@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from triage.tables import inert
 from triage.tickets.models import Ticket, TicketQuerySet
-from triage.tickets.wire import ready_for_wire, ticket_on_wire, time_on_wire
+from triage.tickets.wire import ready_for_wire, ticket_on_wire
 
 CONTENT_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
 TICKETS_AT_ONCE = 200
@@ -29,10 +29,9 @@ def export_lines(tickets: TicketQuerySet, *, format: str, base_url: str) -> Iter
 def _csv_lines(tickets: Iterator[Ticket], base_url: str) -> Iterator[str]:
     # Quoted, or a spreadsheet that splits at semicolons could find a formula inside a text.
     writer = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC)
-    yield writer.writerow([*ticket_on_wire(Ticket(pk=0), base_url, with_tags=False), "resolved_at"])
+    yield writer.writerow(ticket_on_wire(Ticket(pk=0), base_url, with_tags=False).keys())
     for ticket in tickets:
-        values = [*ticket_on_wire(ticket, base_url).values(), time_on_wire(ticket.resolved_at)]
-        yield writer.writerow(map(_cell, values))
+        yield writer.writerow(map(_cell, ticket_on_wire(ticket, base_url).values()))
 
 
 def _cell(value: object) -> object:

@@ -21,11 +21,11 @@ from triage.files.plans import NO_LABEL
 from triage.files.records import Record, text_of
 from triage.files.values import MISSING, PRIORITIES, STATUSES, plain_value, spellings_of
 from triage.intake.priors import Prior, Said
-from triage.intake.submission import Submission, read_submission
+from triage.intake.submission import FlawedSubmission, Submission, read_submission
 from triage.learning import drawing
 from triage.sla.calendars import team_zone
 from triage.tables import revived
-from triage.tickets.choices import UNFINISHED, Routing, Status
+from triage.tickets.choices import UNFINISHED, Priority, Routing, Status
 from triage.tickets.tagging import MAX_TAGS, tag_name
 
 T = TypeVar("T")
@@ -35,6 +35,7 @@ Cells = dict[str, dict[str, Any]]
 # A hosted model is paid for each one. The draw aims a little over the size of a test.
 HOSTED_CHECKS = 400
 MARGIN = 1.1
+NO_TEXT = "It has no text."
 FROM_MANY_COLUMNS = {"body", "tags", "metadata", EXTRA, SKIP}
 
 
@@ -72,14 +73,21 @@ class RowReader:
             raise Refused(record.fault)
         cells = self._by_target(record)
         prior = self._prior(cells)
-        fields = {
+        fields: dict[str, Any] = {
             "subject": _first(cells, "subject"),
             "body": "\n\n".join(map(text_of, cells["body"].values())),
             "requester": _first(cells, "requester"),
             "external_id": self._id(_first(cells, "external_id")),
             "metadata": _metadata(cells),
         }
-        return Entry(record.line, read_submission(fields), prior)
+        return Entry(record.line, self._submission(fields), prior)
+
+    def _submission(self, fields: dict[str, Any]) -> Submission:
+        """An exported ticket may have no text, as from a mail that was only an attachment."""
+        if not self._is_own or fields["subject"].strip() or fields["body"].strip():
+            return read_submission(fields)
+        checked = read_submission(fields | {"subject": NO_TEXT})
+        return FlawedSubmission(**checked.model_dump(exclude={"subject"}), problem=NO_TEXT)
 
     def _id(self, text: str) -> str:
         """A table tool may have made 1041.0 of 1041."""
@@ -108,12 +116,14 @@ class RowReader:
         # In review, an assignee would keep the ticket from every other reviewer.
         can_assign = not self._file.is_history and (department or status not in UNFINISHED)
         priority = _look_up(cells, "priority", PRIORITIES)
+        if routing == Routing.WAITING and priority == Priority.NORMAL:
+            priority = None  # Nobody chose it, so the model still may.
         is_drawn = self._file.is_history and drawing.chance.random() < self._held_out
         return Prior(
             said=self._said(tuple(answers.items())),
             status=status,
             department=department,
-            priority=None if routing == Routing.WAITING else priority,
+            priority=priority,
             assignee_id=_look_up(cells, "assignee", self._people if can_assign else {}),
             tags=_tags(cells),
             created_at=self._date(cells, "created_at"),

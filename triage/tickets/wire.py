@@ -40,6 +40,7 @@ def state_on_wire(ticket: Ticket, *, with_tags: bool = True) -> dict[str, Any]:
         "priority": ticket.priority_key,
         "assignee": ticket.assignee.username if ticket.assignee else None,
         "due_at": time_on_wire(ticket.due_at),
+        "resolved_at": time_on_wire(ticket.resolved_at),
         "snoozed_until": time_on_wire(ticket.snoozed_until if ticket.is_snoozed else None),
         "merged_into": ticket.merged_into_id,
         "tags": [tag.name for tag in ticket.tags.all()] if with_tags else None,
