@@ -48,7 +48,9 @@ DATABASES["default"] |= {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}
 USES_SQLITE = DATABASES["default"]["ENGINE"].endswith("sqlite3")
 if USES_SQLITE:
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL",
+        # The last three spare a large write from writing each page several times.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=10000; "
+        "PRAGMA cache_size=-8000; PRAGMA temp_store=MEMORY",
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
