@@ -23,7 +23,7 @@ MAX_ROWS = 2**20  # Excel's own limit. A row numbered far beyond it would be wai
 
 class _UnmeasuredSheet(ReadOnlyWorksheet):
     def _get_size(self) -> None:
-        """Some programs state it wrongly. If none is stated, openpyxl reads all the sheet for it."""
+        """Some programs state it wrongly. Where none does, openpyxl would read all the sheet."""
 
 
 class _Reader(ExcelReader):
