@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.support.desk import arrive, signed_in, work
 from tests.support.files import exported, on_wire, run_import, saved
 from triage.intake.accepting import accept_ticket
-from triage.intake.submission import FlawedSubmission
+from triage.intake.submission import FlawedSubmission, Submission
 from triage.tables import inert, revived
 from triage.tickets.models import Label, Ticket
 
@@ -61,6 +61,20 @@ def test_exporting_and_importing_again_loses_no_field(desk, tmp_path, format):
     assert set(json.loads(exported().splitlines()[0])) == {*KEPT, *THE_DESKS_OWN}
     # Where the model had put a ticket is nobody's answer.
     assert list(Label.objects.values_list("option", flat=True)) == ["sales"]
+
+
+@pytest.mark.parametrize("batch_rows", [1, 500])
+def test_tickets_of_several_sources_may_share_an_id(db, tmp_path, monkeypatch, batch_rows):
+    monkeypatch.setattr("triage.files.loading.BATCH_ROWS", batch_rows)
+    for source, body in [("key:shop", "One"), ("key:app", "Two"), ("mail:1", "One")]:
+        accept_ticket(submission=Submission(body=body, external_id="7"), source=source)
+    before = on_wire(*KEPT)
+    first, second = (saved(tmp_path, exported(each), f"t.{each}") for each in ("csv", "jsonl"))
+    Ticket.objects.all().delete()
+    assert "3 tickets added" in run_import(first)
+    for path in (first, second):
+        assert "0 tickets added, 3 already here" in run_import(path)
+    assert on_wire(*KEPT) == before
 
 
 @pytest.mark.parametrize("sign", "=+-@\t\r")

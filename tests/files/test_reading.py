@@ -208,6 +208,15 @@ def test_the_same_file_twice_adds_nothing(load, content):
     assert Ticket.objects.count() == 2
 
 
+@pytest.mark.parametrize("mapping", ["note=body", "note=skip", "note=external_id", "body=subject"])
+def test_the_same_file_under_another_mapping_adds_nothing(load, mapping):
+    content = "body,note\nSame,a\nSame,a\nOther,b\n"
+    load(content)
+    assert "0 tickets added, 3 already here." in load(content, "--column", mapping)
+    run_import("--undo", Import.objects.earliest("pk").pk)
+    assert "3 tickets added" in load(content, "--column", "note=body")
+
+
 def test_an_id_with_other_content_is_listed_unless_it_has_another_source(load):
     load(CLEAN)
     assert "Line 4: A ticket with this id" in load(CLEAN.replace("Yo", "Other"))

@@ -6,10 +6,10 @@ from itertools import islice
 from django.db.models import Max
 
 from triage.errors import Conflict, Refused
-from triage.files.columns import is_own_export
 from triage.files.leases import move_on, record
 from triage.files.models import Import, Problem
 from triage.files.records import Record
+from triage.files.repeats import entries_to_load, remember_rows
 from triage.files.rows import Entry, RowReader
 from triage.files.storing import delete_content, records_of
 from triage.intake.accepting import Accepted, accept_tickets
@@ -64,10 +64,14 @@ def _batches(
 
 
 def _load_batch(file: Import, entries: list[Entry], problems: list[Problem], *, total: int) -> None:
-    unseen = _unseen(file, entries)
+    unseen = entries_to_load(file, entries)
 
     def note(outcomes: list[Accepted | Conflict]) -> None:
-        new = [o.ticket.pk for o in outcomes if isinstance(o, Accepted) and o.is_new]
+        new = {
+            outcome.ticket.pk: entry
+            for entry, outcome in zip(unseen, outcomes, strict=True)
+            if isinstance(outcome, Accepted) and outcome.is_new
+        }
         refused = problems + [
             Problem(line=entry.line, cause=OTHER_CONTENT)
             for entry, outcome in zip(unseen, outcomes, strict=True)
@@ -83,7 +87,8 @@ def _load_batch(file: Import, entries: list[Entry], problems: list[Problem], *, 
         )
         Problem.objects.bulk_create(Problem(file=file, line=p.line, cause=p.cause) for p in listed)
         if new:
-            file.batches.create(ticket_ids=new)
+            file.batches.create(ticket_ids=list(new))
+            remember_rows(new)
 
     accept_tickets(
         submissions=[entry.submission for entry in unseen],
@@ -92,27 +97,3 @@ def _load_batch(file: Import, entries: list[Entry], problems: list[Problem], *, 
         is_live=False,
         on_stored=note,
     )
-
-
-def _unseen(file: Import, entries: list[Entry]) -> list[Entry]:
-    """Leaves out rows that have no id and came in an earlier file, and this desk's own export.
-
-    Two rows of one file that read the same are two tickets.
-    """
-    earlier = Ticket.objects.filter(
-        text_digest__in={entry.submission.text_digest for entry in entries},
-        pk__lte=file.last_earlier_ticket or 0,
-    )
-    # Not the fingerprint for an export: an assignee that cannot be kept changes the metadata.
-    is_own = is_own_export(file.plan.columns)
-    fields = ("text_digest" if is_own else "fingerprint", "external_id", "created_at", "source")
-    seen: set[tuple[object, ...]] = set()
-    for content, external_id, created_at, source in earlier.values_list(*fields):
-        seen |= {(content, external_id or "", mark) for mark in (created_at, source)}
-
-    def identity(entry: Entry) -> tuple[object, ...]:
-        submission = entry.submission
-        content = submission.text_digest if is_own else submission.fingerprint()
-        return content, submission.external_id, entry.prior.created_at or file.source
-
-    return [entry for entry in entries if not seen or identity(entry) not in seen]

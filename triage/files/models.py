@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from triage.criteria.models import CriteriaVersion
 from triage.files.plans import Plan, Result, Survey
+from triage.tickets.models import Ticket
 
 
 class Import(models.Model):
@@ -105,6 +106,19 @@ class Batch(models.Model):
 
     def __str__(self) -> str:
         return f"Batch of import {self.file_id}"
+
+
+class LoadedRow(models.Model):
+    """Knows a ticket's row when it comes again, however its columns are mapped."""
+
+    ticket = models.OneToOneField(Ticket, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=32)
+
+    class Meta:
+        indexes = [models.Index(fields=["digest"], name="loaded_row_by_digest")]
+
+    def __str__(self) -> str:
+        return f"Row of ticket {self.ticket_id}"
 
 
 class Problem(models.Model):

@@ -1,5 +1,6 @@
 """Turns a record into a submission and its prior. What fits no field is kept in metadata."""
 
+import hashlib
 import json
 import re
 from collections import defaultdict
@@ -41,6 +42,7 @@ FROM_MANY_COLUMNS = {"body", "tags", "metadata", EXTRA, SKIP}
 
 class Entry(NamedTuple):
     line: int
+    digest: str
     submission: Submission
     prior: Prior
 
@@ -80,7 +82,11 @@ class RowReader:
             "external_id": self._id(_first(cells, "external_id")),
             "metadata": _metadata(cells),
         }
-        return Entry(record.line, self._submission(fields), prior)
+        return Entry(record.line, self._digest(record), self._submission(fields), prior)
+
+    def _digest(self, record: Record) -> str:
+        row = json.dumps([self._file.source, record.cells], sort_keys=True)
+        return hashlib.sha256(row.encode()).hexdigest()[:32]
 
     def _submission(self, fields: dict[str, Any]) -> Submission:
         """An exported ticket may have no text, as from a mail that was only an attachment."""

@@ -21,6 +21,8 @@ from triage.tickets.search import index_tickets, indexed_terms
 FORM_SOURCE = "form"
 RACES_TO_OUTLAST = 5
 
+Key = tuple[str, str | None]
+
 
 @dataclass(frozen=True)
 class Accepted:
@@ -90,8 +92,8 @@ def _store(
     ids = [ticket.external_id for ticket in tickets if ticket.external_id]
     if len(ids) > 1:
         take_turns(source)  # Batches that share ids in another order would deadlock.
-    stored = Ticket.objects.filter(source=source, external_id__in=ids)
-    known = {t.external_id: t for t in stored.select_related("department", "assignee", "judgment")}
+    stored = Ticket.objects.filter(source__in={t.source for t in tickets}, external_id__in=ids)
+    known = {_key(t): t for t in stored.select_related("department", "assignee", "judgment")}
     outcomes = [_outcome(ticket, known) for ticket in tickets]
     new = [o.ticket for o in outcomes if isinstance(o, Accepted) and o.is_new]
     if new:
@@ -113,8 +115,12 @@ def _send_on(tickets: list[Ticket], is_live: bool) -> None:
             place(ticket)
 
 
-def _outcome(ticket: Ticket, known: dict[str | None, Ticket]) -> Accepted | Conflict:
-    first = known.setdefault(ticket.external_id, ticket) if ticket.external_id else ticket
+def _key(ticket: Ticket) -> Key:
+    return ticket.source, ticket.external_id
+
+
+def _outcome(ticket: Ticket, known: dict[Key, Ticket]) -> Accepted | Conflict:
+    first = known.setdefault(_key(ticket), ticket) if ticket.external_id else ticket
     if first.fingerprint != ticket.fingerprint:
         return Conflict("A ticket with this external_id has other content.", field="external_id")
     return Accepted(first, is_new=first is ticket)

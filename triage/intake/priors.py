@@ -58,11 +58,13 @@ class Prior:
     resolved_at: datetime | None
     snoozed_until: datetime | None
     is_held_out: bool
+    source: str = ""  # Only if it is not that of the others in its batch.
 
 
 def restore(ticket: Ticket, prior: Prior) -> None:
     """Puts a new ticket where `place` would, without the queries that would take for each."""
     overrides = dict(prior.said.overrides)
+    ticket.source = prior.source or ticket.source
     ticket.created_at = prior.created_at or ticket.created_at
     ticket.status = Status.SPAM if overrides.get("is_spam") else prior.status
     ticket.outcomes, ticket.assignee_id = prior.said.answers, prior.assignee_id
