@@ -1,5 +1,7 @@
 """Changes to one ticket or many. Each leads back to the page that it was made on."""
 
+from collections.abc import Callable
+from functools import partial
 from urllib.parse import urlsplit
 
 from django.contrib import messages
@@ -69,33 +71,36 @@ def undo(request: PageRequest) -> HttpResponse:
 
 @require_POST
 def note(request: PageRequest, ticket_id: int) -> HttpResponse:
-    """The page keeps its draft until a message says that the note is saved."""
-    try:
-        ticket = visible_ticket(request, ticket_id)
-        add_note(ticket=ticket, body=request.POST.get("text", ""), by=request.user)
-    except (Refused, Http404) as refusal:
-        gone = "This ticket has left your departments. Your note was not saved."
-        messages.error(request, str(refusal) if isinstance(refusal, Refused) else gone)
-    else:
+    write = partial(add_note, body=request.POST.get("text", ""), by=request.user)
+    if _written(request, ticket_id, write, otherwise="Your note was not saved."):
         messages.success(request, "Your note is saved.", extra_tags=f"note-{ticket_id}")
     return _Page(request).show(ticket_id)
 
 
 @require_POST
 def reply(request: PageRequest, ticket_id: int) -> HttpResponse:
-    """Keeps its draft as a note does."""
     page, then = _Page(request), AFTER_A_REPLY.get(request.POST.get("then", ""))
     body, seen = request.POST.get("text", ""), selection_in(request.POST).get(ticket_id)
-    try:
-        ticket = visible_ticket(request, ticket_id)
-        write_reply(ticket=ticket, body=body, by=request.user, seen=seen, then=then)
-    except (Refused, Http404) as refusal:
-        why = refusal if isinstance(refusal, Refused) else "This ticket has left your departments."
-        messages.error(request, f"{why} Your reply was not sent.")
+    write = partial(write_reply, body=body, by=request.user, seen=seen, then=then)
+    if not (ticket := _written(request, ticket_id, write, otherwise="Your reply was not sent.")):
         return page.show(ticket_id)
     words = f"Your reply to ticket {ticket} is on its way."
     messages.success(request, words, extra_tags=f"reply-{ticket_id}")
     return page.show(page.ticket_to_go_on_with() if then else ticket_id)
+
+
+def _written(
+    request: PageRequest, ticket_id: int, write: Callable[..., object], *, otherwise: str
+) -> Ticket | None:
+    """Gives the ticket, or says why not. The page keeps its draft until it is told of success."""
+    try:
+        ticket = visible_ticket(request, ticket_id)
+        write(ticket=ticket)
+    except (Refused, Http404) as refusal:
+        why = refusal if isinstance(refusal, Refused) else "This ticket has left your departments."
+        messages.error(request, f"{why} {otherwise}")
+        return None
+    return ticket
 
 
 @require_POST
