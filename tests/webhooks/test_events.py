@@ -1,7 +1,8 @@
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -197,3 +198,29 @@ def test_queries_do_not_grow_with_events(webhook, judged, api):
             queue_deliveries()
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_an_event_that_cannot_be_read_holds_up_no_other(webhook, heard, judged, caplog):
+    first, damaged, last = judged(), judged(), judged()
+    damaged.events.filter(kind=Event.Kind.DECIDED).update(data={})
+    assert [payload["data"]["ticket"]["id"] for payload in heard()] == [first.pk, last.pk]
+    assert not Event.objects.filter(is_handled=False).exists()
+    assert caplog.text.count("No webhook is told of event") == 1
+
+
+@pytest.mark.parametrize("reader", ["news_in", "news_of"])
+def test_a_passing_database_error_loses_nothing(webhook, heard, judged, monkeypatch, reader):
+    incident_of(judged())
+    with monkeypatch.context() as patch:
+        patch.setattr(queueing, reader, Mock(side_effect=OperationalError))
+        with pytest.raises(OperationalError):
+            queue_deliveries()
+    assert {payload["type"] for payload in heard()} == {Topic.ROUTED, Topic.INCIDENT}
+
+
+def test_an_incident_that_cannot_be_read_is_passed_over(webhook, judged, monkeypatch, caplog):
+    incident = incident_of(judged())
+    monkeypatch.setattr(queueing, "news_of", Mock(side_effect=KeyError))
+    queue_deliveries()
+    queue_deliveries()
+    assert caplog.text.count(f"No webhook is told of incident {incident.pk}.") == 1
