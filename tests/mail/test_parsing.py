@@ -171,6 +171,23 @@ def test_automatic_mail_is_told_from_a_persons(header, is_automatic):
     assert with_headers(header).is_automatic == is_automatic
 
 
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"auto_submitted": "auto-replied"},
+        {"reply_to": "Pat@example.com"},
+        {"reply_to": "No-Reply@example.com"},
+        {"in_reply_to": "<ours@example.com>"},
+        {"return_path": "<>"},
+    ],
+)
+def test_a_reply_to_alone_does_not_make_a_machines_mail_a_contact_forms(headers):
+    form = {"auto_submitted": "auto-generated", "reply_to": "sam@example.com"}
+    assert not read_mail(mail(**form)).is_automatic
+    read = read_mail(mail(**form | headers))
+    assert (read.is_automatic, read.is_from_form) == (True, False)
+
+
 @pytest.mark.parametrize(("action", "is_bounce"), [("failed", True), ("delayed", False)])
 def test_a_delivery_report_names_the_mail_that_it_is_about(action, is_bounce):
     read = read_mail(bounce("<ours@example.com>", action=action))
@@ -234,8 +251,14 @@ def test_a_malformed_mail_keeps_its_text(raw):
     [
         multipart("mixed", *[b"\nHello"] * 1001, headers="Subject: Odd\n"),
         b"Subject: Odd\n\nHello" + b"\n" * 500_001,
+        b"Subject: Odd\n" + b"Content-Type: message/rfc822\n\n" * 31 + b"\nHello",
+        mail(
+            "Hello",
+            subject="Odd",
+            attach={f"{n}.eml": multipart("mixed", *[b"\n"] * 800) for n in range(4)},
+        ),
     ],
-    ids=["parts", "lines"],
+    ids=["parts", "lines", "depth", "parts of forwards"],
 )
 def test_a_mail_of_too_many_pieces_is_not_taken_apart(raw):
     read = read_mail(raw)

@@ -1,12 +1,15 @@
 import pytest
+from django.db import connection
 
 from tests.support import desk
 from tests.support.mails import PAT, bounce, mail
 from triage.mail.models import Mail, Mailbox
 from triage.mail.receiving import receive_mail
 from triage.mail.showing import mails_of
+from triage.replies.addressing import route_for
 from triage.routing.actions.handling import set_status
 from triage.routing.actions.merging import merge_tickets
+from triage.tickets import search
 from triage.tickets.choices import Status
 from triage.tickets.models import Message, Ticket
 
@@ -57,6 +60,22 @@ def test_a_mail_delivered_twice_at_once_is_one_ticket(receive):
     assert Message.objects.count() == 0
 
 
+@pytest.mark.django_db(transaction=True)
+def test_two_mails_with_one_id_at_once_are_both_kept(receive):
+    one, two = mail("One", message_id=FIRST), mail("Two", message_id=FIRST)
+    desk.at_once(lambda: receive(one), lambda: receive(two))
+    assert Mail.objects.count() == Ticket.objects.count() + Message.objects.count() == 2
+
+
+def test_search_terms_are_built_before_the_transaction(receive, monkeypatch):
+    depths = set()
+    monkeypatch.setattr(
+        search, "signs_in", lambda _: depths.add(len(connection.atomic_blocks)) or []
+    )
+    assert receive(mail(message_id=FIRST)) == receive(mail("More", in_reply_to=FIRST))
+    assert depths == {len(connection.atomic_blocks)}
+
+
 def test_a_repeated_message_id_with_other_text_loses_nothing(receive):
     ticket = receive(mail(message_id=FIRST))
     assert receive(mail("Two", message_id=FIRST)) == receive(mail("Three", message_id=FIRST))
@@ -91,7 +110,11 @@ def test_a_reply_joins_its_ticket_and_reopens_it(answered, receive, headers):
 
 @pytest.mark.parametrize(
     "headers",
-    [{"sender": "news@example.com", "auto_submitted": "auto-generated"}, {"sender": HELP}],
+    [
+        {"sender": "news@example.com", "auto_submitted": "auto-generated"},
+        {"sender": "news@example.com", "auto_submitted": "auto-generated", "reply_to": "a@x.com"},
+        {"sender": HELP},
+    ],
 )
 def test_people_who_answer_one_announcement_get_a_ticket_each(receive, headers):
     announcement = receive(mail(message_id=FIRST, **headers))
@@ -167,6 +190,15 @@ def test_a_first_reply_is_owed_only_to_a_person_who_can_be_answered(receive, mai
 def test_a_contact_form_names_the_customer_as_requester(receive):
     ticket = receive(mail(sender=HELP, reply_to=PAT, message_id=FIRST))
     assert (ticket.requester, receive(mail(in_reply_to=FIRST))) == (PAT, ticket)
+
+
+@pytest.mark.parametrize("sender", [HELP, "form@example.com"])
+def test_a_contact_form_that_calls_itself_generated_can_be_answered(receive, mailbox, sender):
+    mailbox.smtp_host = "127.0.0.1"
+    mailbox.save()
+    ticket = desk.fresh(receive(mail(sender=sender, reply_to=PAT, auto_submitted="auto-generated")))
+    assert (ticket.requester, route_for(ticket).recipient) == (PAT, "pat@example.com")
+    assert ticket.reply_due_at
 
 
 @pytest.mark.parametrize(

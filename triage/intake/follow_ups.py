@@ -19,9 +19,18 @@ CUSTOMER = "The customer"
 
 
 def accept_follow_up(
-    *, ticket: Ticket, body: str, author: str, external_id: str = "", is_automatic: bool = False
+    *,
+    ticket: Ticket,
+    body: str,
+    author: str,
+    external_id: str = "",
+    is_automatic: bool = False,
+    terms: list[str] | None = None,
 ) -> tuple[Message, bool]:
-    """Also says whether it is new. One for a merged duplicate goes to the ticket that was kept."""
+    """Also says whether it is new. One for a merged duplicate goes to the ticket that was kept.
+
+    A caller with a transaction of its own brings the `terms_of_message`, which take a while.
+    """
     read = _read(body, author, external_id)
     message = Message(
         kind=Message.Kind.FOLLOW_UP,
@@ -30,7 +39,7 @@ def accept_follow_up(
         external_id=read.external_id or None,
         is_automatic=is_automatic,
     )
-    return _store(message, ticket.pk, terms_of_message(message.body))
+    return _store(message, ticket.pk, terms_of_message(message.body) if terms is None else terms)
 
 
 def _read(body: str, author: str, external_id: str) -> Submission:

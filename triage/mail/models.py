@@ -109,6 +109,7 @@ class Mail(models.Model):
     reply_to = models.TextField(blank=True)
     subject = models.TextField(blank=True)
     is_automatic = models.BooleanField(default=False)
+    is_from_form = models.BooleanField(default=False)
     is_bounce = models.BooleanField(default=False)
     is_shortened = models.BooleanField(default=False)
     raw = models.BinaryField()

@@ -1,11 +1,12 @@
 """Turns a raw mail into a ticket, or a follow-up to one."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.db import transaction
 
 from triage.accounts.models import ApiKey
-from triage.intake.accepting import Accepted, accept_ticket
+from triage.errors import Conflict
+from triage.intake.accepting import Accepted, accept_tickets
 from triage.intake.follow_ups import accept_follow_up
 from triage.intake.submission import FlawedSubmission, Submission
 from triage.locks import take_turns
@@ -14,6 +15,7 @@ from triage.mail.parsing import MAX_MAIL_BYTES, ReadMail, read_mail, without_quo
 from triage.mail.parsing.headers import derived_id
 from triage.mail.threads import thread_of
 from triage.tickets.clock import expect_reply
+from triage.tickets.message_search import terms_of_message
 from triage.tickets.models import Message, Ticket
 
 NO_TEXT = "(This mail has no text.)"
@@ -22,43 +24,76 @@ NO_TEXT = "(This mail has no text.)"
 def receive_mail(*, raw: bytes, by: Mailbox | ApiKey) -> Accepted:
     """Commits the mail with its ticket or follow-up. Receiving it again changes nothing."""
     mail = read_mail(raw)
+    try:
+        return _receive(mail, raw, by)
+    except Conflict:  # Another delivery took its id meanwhile, which a second look will see.
+        return _receive(mail, raw, by)
+
+
+def _receive(mail: ReadMail, raw: bytes, by: Mailbox | ApiKey) -> Accepted:
+    """Outside any transaction, so that a long text is read before the write lock is taken."""
+    if known := _known(mail, by):
+        return known
+    if ticket := thread_of(mail, by):
+        return _follow_up(ticket, mail, raw, by)
+    return _open_ticket(mail, raw, by)
+
+
+def _known(mail: ReadMail, by: Mailbox | ApiKey) -> Accepted | None:
+    kept = Mail.objects.filter(source=by.source, digest=mail.digest).first()
+    return Accepted(kept.ticket, is_new=False) if kept else None
+
+
+def _follow_up(ticket: Ticket, mail: ReadMail, raw: bytes, by: Mailbox | ApiKey) -> Accepted:
     is_reply = mail.references and not (mail.is_forward or mail.is_bounce)
-    reply = without_quotes(mail.body) if is_reply else mail.body
+    body = (without_quotes(mail.body) if is_reply else mail.body) or NO_TEXT
+    terms = terms_of_message(body)
     with transaction.atomic():
         take_turns(by.source)
-        if known := Mail.objects.filter(source=by.source, digest=mail.digest).first():
-            return Accepted(known.ticket, is_new=False)
-        if ticket := thread_of(mail, by):
-            follow_up, is_new = accept_follow_up(
-                ticket=ticket,
-                body=reply or NO_TEXT,
-                author=_writer(mail, by),
-                external_id=_external_id(mail, by),
-                is_automatic=mail.is_automatic,
-            )
-            ticket = follow_up.ticket
-        else:
-            ticket, follow_up, is_new = _open_ticket(mail, by), None, True
+        if known := _known(mail, by):
+            return known
+        follow_up, is_new = accept_follow_up(
+            ticket=ticket,
+            body=body,
+            author=_writer(mail, by),
+            external_id=_external_id(mail, by),
+            is_automatic=mail.is_automatic,
+            terms=terms,
+        )
         if is_new:
-            _keep(mail, raw, by, ticket, follow_up)
-        return Accepted(ticket, is_new=is_new)
+            _keep(mail, raw, by, follow_up.ticket, follow_up)
+        return Accepted(follow_up.ticket, is_new=is_new)
 
 
-def _open_ticket(mail: ReadMail, by: Mailbox | ApiKey) -> Ticket:
-    writer = _writer(mail, by)
+def _open_ticket(mail: ReadMail, raw: bytes, by: Mailbox | ApiKey) -> Accepted:
+    def keep_mail(outcomes: list[Accepted | Conflict]) -> None:
+        (outcome,) = outcomes
+        if isinstance(outcome, Conflict) or _known(mail, by):
+            raise Conflict("Another mail has this Message-ID.")
+        _keep(mail, raw, by, outcome.ticket, None)
+        if _is_owed_a_reply(mail, by):
+            expect_reply(outcome.ticket)
+
+    submissions = [_submission(mail, by)]
+    (accepted,) = accept_tickets(submissions=submissions, source=by.source, on_stored=keep_mail)
+    return cast(Accepted, accepted)
+
+
+def _submission(mail: ReadMail, by: Mailbox | ApiKey) -> Submission:
     fields: dict[str, Any] = {
         "subject": mail.subject,
         "body": mail.body,
-        "requester": writer,
+        "requester": _writer(mail, by),
         "external_id": _external_id(mail, by),
     }
     problem = _problem(mail)
-    submission = FlawedSubmission(problem=problem, **fields) if problem else Submission(**fields)
-    ticket = accept_ticket(submission=submission, source=by.source).ticket
+    return FlawedSubmission(problem=problem, **fields) if problem else Submission(**fields)
+
+
+def _is_owed_a_reply(mail: ReadMail, by: Mailbox | ApiKey) -> bool:
+    writer = _writer(mail, by)
     is_from_customer = writer and not (mail.is_automatic or _is_ours(writer, by))
-    if isinstance(by, Mailbox) and by.smtp_host and is_from_customer:
-        expect_reply(ticket)
-    return ticket
+    return bool(isinstance(by, Mailbox) and by.smtp_host and is_from_customer)
 
 
 def _problem(mail: ReadMail) -> str:
@@ -68,8 +103,8 @@ def _problem(mail: ReadMail) -> str:
 
 
 def _writer(mail: ReadMail, by: Mailbox | ApiKey) -> str:
-    """Contact forms write from the team's own address, with the customer in Reply-To."""
-    if mail.reply_to and (_is_ours(mail.sender, by) or not mail.sender):
+    """Contact forms write from their own address or the team's, with the customer in Reply-To."""
+    if mail.reply_to and (mail.is_from_form or _is_ours(mail.sender, by) or not mail.sender):
         return mail.reply_to
     return mail.sender
 
@@ -102,6 +137,7 @@ def _keep(
         reply_to=mail.reply_to,
         subject=mail.subject,
         is_automatic=mail.is_automatic,
+        is_from_form=mail.is_from_form,
         is_bounce=mail.is_bounce,
         is_shortened=mail.is_shortened,
         raw=raw[:MAX_MAIL_BYTES],

@@ -46,7 +46,9 @@ def _tickets_named(mail: ReadMail, by: Mailbox | ApiKey) -> list[int]:
 def _may_join(mail: ReadMail, earlier: Mail) -> bool:
     """A notice or our own announcement goes to many people, who must not share one ticket."""
     is_ours = earlier.mailbox and earlier.mailbox.is_named_by(earlier.sender)
-    if mail.is_automatic or earlier.follow_up_id or not (earlier.is_automatic or is_ours):
+    # A notice with a Reply-To looks just like a contact form's mail.
+    may_be_notice = earlier.is_automatic or earlier.is_from_form or is_ours
+    if mail.is_automatic or earlier.follow_up_id or not may_be_notice:
         return True
     return requester_address(mail.sender) in map(
         requester_address, [earlier.sender, earlier.reply_to]

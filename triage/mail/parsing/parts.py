@@ -1,6 +1,5 @@
 """Sorts a mail's parts into its text and its attachments."""
 
-import itertools
 import mimetypes
 import re
 from dataclasses import dataclass, field
@@ -19,10 +18,24 @@ FORWARDED = "---------- Forwarded message ----------"
 # Each costs the parser far more memory than its bytes. A file of 25 MB is some 350,000 lines.
 MAX_LINES = 500_000
 MAX_PARTS = 1_000
+# The parser holds every line against the boundary of each part around it.
+MAX_DEPTH = 30
 
 
 class TooManyPieces(Exception):
-    """Taking the mail apart could use up the worker's memory, at every try."""
+    """Taking the mail apart could use up the worker's memory or time, at every try."""
+
+
+@dataclass
+class Allowance:
+    lines: int = MAX_LINES
+    parts: int = MAX_PARTS
+
+    def spend(self, *, lines: int = 0, parts: int = 0) -> None:
+        self.lines -= lines
+        self.parts -= parts
+        if min(self.lines, self.parts) < 0:
+            raise TooManyPieces
 
 
 @dataclass(frozen=True)
@@ -80,17 +93,20 @@ class Contents:
             self.enclosed.append(attachment.content)
 
 
-def parse(raw: bytes) -> Message:
-    if max(raw.count(b"\n"), raw.count(b"\r")) > MAX_LINES:
-        raise TooManyPieces
-    parts = itertools.count()
+def parse(raw: bytes, allowance: Allowance) -> Message:
+    allowance.spend(lines=max(raw.count(b"\n"), raw.count(b"\r")))
 
-    def new_part(**options: Any) -> Message:
-        if next(parts) > MAX_PARTS:
-            raise TooManyPieces
-        return Message(**options)
+    class Part(Message):
+        depth = 0
 
-    return message_from_bytes(raw, new_part, policy=Lenient(max_line_length=None))
+        def attach(self, payload: Any) -> None:
+            allowance.spend(parts=1)
+            payload.depth = self.depth + 1
+            if payload.depth > MAX_DEPTH:
+                raise TooManyPieces
+            super().attach(payload)
+
+    return message_from_bytes(raw, Part, policy=Lenient(max_line_length=None))
 
 
 def contents_of(message: Message) -> Contents:
@@ -99,15 +115,22 @@ def contents_of(message: Message) -> Contents:
     return contents
 
 
-def text_with_forwards(contents: Contents, levels: int = FORWARDS_WITHIN_FORWARDS) -> str:
-    forwards = [_forwarded(each, levels - 1) for each in contents.enclosed] if levels else []
+def text_with_forwards(contents: Contents) -> str:
+    """Forwards share an allowance: encoded as files, they hide their lines and parts."""
+    levels = FORWARDS_WITHIN_FORWARDS
+    return _text_of(contents, levels, Allowance(MAX_LINES * levels, MAX_PARTS * levels))
+
+
+def _text_of(contents: Contents, levels: int, allowance: Allowance) -> str:
+    enclosed = contents.enclosed if levels else []
+    forwards = [_forwarded(each, levels - 1, allowance) for each in enclosed]
     return "\n\n".join([*contents.texts, *forwards])
 
 
-def _forwarded(raw: bytes, levels: int) -> str:
-    message = parse(raw)
+def _forwarded(raw: bytes, levels: int, allowance: Allowance) -> str:
+    message = parse(raw, allowance)
     sender, subject = person_in(message, "From"), decode_words(message.get("Subject", ""))
-    text = text_with_forwards(contents_of(message), levels)
+    text = _text_of(contents_of(message), levels, allowance)
     return f"{FORWARDED}\nFrom: {sender}\nSubject: {subject}\n\n{text}"
 
 

@@ -19,6 +19,7 @@ from triage.mail.parsing.headers import (
     person_in,
 )
 from triage.mail.parsing.parts import (
+    Allowance,
     Contents,
     ReadAttachment,
     TooManyPieces,
@@ -50,6 +51,7 @@ class ReadMail:
     attachments: tuple[ReadAttachment, ...]
     digest: str  # The same for two deliveries of one mail, whatever servers added on the way.
     is_automatic: bool
+    is_from_form: bool
     is_bounce: bool
     is_forward: bool
     is_shortened: bool
@@ -78,6 +80,7 @@ def read_mail(raw: bytes) -> ReadMail:
         attachments=tuple(whole[:MAX_ATTACHMENTS]),
         digest=digest,
         is_automatic=automatic.is_automatic(message),
+        is_from_form=automatic.is_from_form(message),
         is_bounce=automatic.is_bounce(message, kept),
         is_forward=bool(contents.enclosed or FORWARD_SUBJECT.match(subject)),
         is_shortened=contents.is_shortened
@@ -89,7 +92,7 @@ def read_mail(raw: bytes) -> ReadMail:
 
 def _take_apart(raw: bytes) -> tuple[Message, Contents, str]:
     try:
-        message = parse(raw)
+        message = parse(raw, Allowance())
         contents = contents_of(message)
         is_report = automatic.is_report(message)
         return message, contents, contents.text if is_report else text_with_forwards(contents)
