@@ -11,6 +11,7 @@ def installation(tmp_path, service):
     """Judges through the service on loopback."""
     with Installation(tmp_path) as installation:
         installation.judge_with(service)
+        installation.environment["TRIAGE_WEBHOOK_ALLOW"] = "127.0.0.1"
         yield installation
 
 

@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from tests.support.installation import PATIENCE, eventually
+from tests.support.mail_to_webhook import check_a_mail_is_routed_and_told
 
 
 def query(installation, sql):
@@ -18,11 +19,12 @@ def query(installation, sql):
         return [value for (value,) in database.execute(sql)]
 
 
-def test_a_first_start_invites_an_admin_and_routes_a_ticket_without_a_warning(installation):
+def test_a_first_start_invites_an_admin_and_routes_tickets_and_mail_without_a_warning(installation):
     server, client = installation.serve()
     assert client.get(server.says(r"http\S+/setup/\S+\n")[0].strip()).status_code == 200
     ticket = client.send_ticket(wait=10)
     assert (ticket["routing"], ticket["department"]) == ("auto", "billing")
+    check_a_mail_is_routed_and_told(installation, client)
     assert server.stop(signal.SIGINT) == 0
     assert not any(word in server.log.read_text() for word in ("WARNING", "ERROR", "Traceback"))
 

@@ -7,10 +7,13 @@ from pathlib import Path
 import pytest
 
 from tests.support.installation import eventually, free_port
+from tests.support.mail_to_webhook import check_a_mail_is_routed_and_told
 from tests.support.postgres import running_postgres
 
 # Embedding them is slow, and the embedded server's test already does it.
 REMOVE_STARTER_EXAMPLES = "from triage.learning import examples; examples.remove_starter_examples()"
+# The tests share a database, and the servers of an earlier one are gone.
+FORGET_SERVERS = "Mailbox.objects.update(is_active=False); Webhook.objects.update(is_on=False)"
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +28,9 @@ class Production:
         self.redis_port, port = free_port(), free_port()
         self.redis = installation.start_redis(self.redis_port)
         installation.run("migrate").check_returncode()
-        installation.run("shell", "-c", REMOVE_STARTER_EXAMPLES).check_returncode()
+        installation.run(
+            "shell", "-c", f"{REMOVE_STARTER_EXAMPLES}; {FORGET_SERVERS}"
+        ).check_returncode()
         installation.stop_spot_checks()
         bind = f"127.0.0.1:{port}"
         installation.start_module("gunicorn", "-c", "python:triage.gunicorn", "--bind", bind)
@@ -47,10 +52,10 @@ def test_prefork_workers_share_a_backlog_and_judge_each_ticket_once(production, 
     assert sorted(request.json["state"] for request in service.requests) == sorted(bodies)
 
 
-def test_a_ticket_sent_while_redis_is_down_is_judged_once_it_is_back(production, installation):
+def test_mail_is_routed_and_so_is_a_ticket_sent_while_redis_is_down(production, installation):
     client = production.client
-    client.once_judged(client.send_ticket())
     installation.start_module("celery", "-A", "triage.celery", "beat")
+    check_a_mail_is_routed_and_told(installation, client)
     production.redis.stop()
     ticket = client.send_ticket()
     assert ticket["id"] in [waiting["id"] for waiting in client.tickets(routing="waiting")]
