@@ -16,12 +16,19 @@ from triage.wsgi import application
 # A deep run also tries the edges of every field, which takes seconds just to collect.
 IS_DEEP = os.environ.get("TEST_SCHEMA") == "deep"
 OFF = {"enabled": False}
+# A request of the right shape may still be refused by these, for what no schema can know or say.
+MAY_REFUSE = [
+    "GET /api/v1/tickets/",  # An answer must exist, and a cursor must be one that was given.
+    "PATCH /api/v1/tickets/{id}/",  # The department and the assignee must exist.
+    "POST /api/v1/tickets/{id}/labels/",  # So must the criteria and their options.
+    "POST /api/v1/criteria/",  # Routing and moves must fit the questions.
+    "POST /api/v1/mail/",  # Its bytes, which JSON Schema does not describe, may not be blank.
+    "POST /v1/systemone",  # The model must exist, and wording of any shape must hold some text.
+]
 # Every check is on, but for these.
 EXCEPTIONS = [
-    # No schema can say that text is not blank, or that a department or an answer exists.
-    {"include-method": ["POST", "PATCH"], "checks": {"positive_data_acceptance": OFF}},
-    {"include-name": "GET /api/v1/tickets/", "checks": {"positive_data_acceptance": OFF}},
-    # A bad ticket gets its 400 inside the 200.
+    {"include-name": MAY_REFUSE, "checks": {"positive_data_acceptance": OFF}},
+    # A bad ticket gets its 400 inside the 200, so that it does not fail the others.
     {"include-path": "/api/v1/tickets/bulk/", "checks": {"negative_data_rejection": OFF}},
 ]
 CONFIG = {

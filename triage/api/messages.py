@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from triage.api import schema
 from triage.api.parsing import read_json, validated
-from triage.api.serializers import StrictSerializer, TextField
+from triage.api.serializers import BodyField, StrictSerializer, TextField
 from triage.api.ticket_parts import TicketPartView
 from triage.errors import Conflict
 from triage.intake.follow_ups import accept_follow_up
@@ -24,7 +24,7 @@ class MessageSerializer(serializers.Serializer[Message]):
 
 
 class NewMessageSerializer(StrictSerializer):
-    body = TextField(trim_whitespace=False, help_text="At most 1 MB.")
+    body = BodyField(trim_whitespace=False, help_text="At most 1 MB.")
     author = TextField(
         required=False,
         allow_null=True,

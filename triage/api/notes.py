@@ -7,7 +7,7 @@ from triage.accounts.models import Role
 from triage.api import schema
 from triage.api.authentication import key_of
 from triage.api.parsing import read_json, validated
-from triage.api.serializers import StrictSerializer, TextField
+from triage.api.serializers import BodyField, StrictSerializer
 from triage.api.ticket_parts import TicketPartView
 from triage.errors import Forbidden
 from triage.routing.actions.annotating import MAX_NOTE_LENGTH, add_note
@@ -22,7 +22,7 @@ class NoteSerializer(serializers.Serializer[Note]):
 
 
 class NewNoteSerializer(StrictSerializer):
-    body = TextField(max_length=MAX_NOTE_LENGTH)
+    body = BodyField(max_length=MAX_NOTE_LENGTH)
 
 
 class NotesView(TicketPartView):

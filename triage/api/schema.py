@@ -2,11 +2,17 @@
 
 from typing import Any
 
-from drf_spectacular.utils import OpenApiExample
+from drf_spectacular.utils import Direction, OpenApiExample
 from rest_framework import serializers
 
 from judgments.questions import MAX_LEVELS, MAX_OPTIONS
-from triage.api.serializers import StrictSerializer, TextField, TicketSerializer
+from triage.api.serializers import (
+    SOME_TEXT,
+    StrictSerializer,
+    StrictShape,
+    TextField,
+    TicketSerializer,
+)
 
 
 class NewTicketSerializer(StrictSerializer):
@@ -24,6 +30,17 @@ class NewTicketSerializer(StrictSerializer):
     metadata = serializers.DictField(
         required=False, allow_null=True, help_text="At most 64 KB and 20 levels."
     )
+
+
+class NewTicketShape(StrictShape):  # type: ignore[no-untyped-call]
+    target_class = NewTicketSerializer
+    priority = 1
+
+    def map_serializer(self, auto_schema: Any, direction: Direction) -> dict[str, Any]:
+        either = [
+            {"required": [name], "properties": {name: SOME_TEXT}} for name in ("subject", "body")
+        ]
+        return {**super().map_serializer(auto_schema, direction), "anyOf": either}
 
 
 class FaultSerializer(serializers.Serializer[Any]):
@@ -85,6 +102,7 @@ QUESTIONS = {
         ]
     },
 }
+ID = {"type": "integer", "minimum": 1, "maximum": 2**63 - 1}
 ANSWERS = {
     "application/json": {
         "type": "object",

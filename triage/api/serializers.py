@@ -101,7 +101,20 @@ class TextField(serializers.CharField):
     """Reads text as a new ticket's is read: cleaned where DRF would refuse it, or from a number."""
 
     def run_validation(self, data: Any = empty) -> Any:
+        # The schema's limit is on the text as sent, which cleaning can shorten.
+        if isinstance(data, str) and self.max_length and len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
         return super().run_validation(storable(data) if isinstance(data, str) else data)
+
+
+# Any character but NUL and those that Python strips, which are not quite those of a schema's `\s`.
+_VISIBLE = r"[^\x00\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
+SOME_TEXT = {"type": ["string", "number"], "pattern": _VISIBLE}
+
+
+@extend_schema_field(SOME_TEXT)
+class BodyField(TextField):
+    """Text that may not be blank."""
 
 
 class TagsField(serializers.ListField):

@@ -49,8 +49,11 @@ class TicketViewSet(GenericViewSet[Ticket]):
         return ready_for_wire(Ticket.objects.visible_to(key_of(self.request)))
 
     @extend_schema(
-        # Left alone, the filter would be given its column's type, which is a number.
-        parameters=[OpenApiParameter("priority", str, enum=[*PRIORITIES])],
+        parameters=[
+            # Left alone, the filter would be given its column's type, which is a number.
+            OpenApiParameter("priority", str, enum=[*PRIORITIES]),
+            OpenApiParameter("incident", schema.ID, description="The id of a likely incident."),
+        ],
         responses={200: TicketSerializer(many=True), **schema.errors(403, 404)},
     )
     def list(self, request: Request) -> Response:
