@@ -1,7 +1,29 @@
-from triage.web.urls import accounts, criteria, desk, files, mail, publishing, quality, reports
+from triage.web.urls import (
+    accounts,
+    checks,
+    criteria,
+    desk,
+    drafts,
+    files,
+    knowledge,
+    mail,
+    publishing,
+    quality,
+    reports,
+)
 
-urlpatterns = [
-    pattern
-    for area in (desk, quality, reports, criteria, publishing, files, mail, accounts)
-    for pattern in area.urlpatterns
-]
+AREAS = (
+    desk,
+    knowledge,
+    checks,
+    drafts,
+    quality,
+    reports,
+    criteria,
+    publishing,
+    files,
+    mail,
+    accounts,
+)
+
+urlpatterns = [pattern for area in AREAS for pattern in area.urlpatterns]

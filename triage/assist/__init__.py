@@ -1,0 +1,1 @@
+"""Reply help. Nothing here sends by itself, and routing never depends on it."""
