@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from judgments import Answer, NoulAnswer
+from judgments import Answer, NoulAnswer, is_confident
 from triage.criteria.definition import NO, YES, Criteria
 from triage.routing.decision.records import Decision, Facts
 from triage.tickets.thresholds import Threshold
@@ -31,7 +31,7 @@ class Case:
         """Also notes the comparison, so that every threshold that was consulted is on record."""
         criterion, answer = self.criteria[key or ""], self.answers[key or ""]
         threshold = self.threshold(criterion.key)
-        is_sure = answer.confidence >= threshold.value
+        is_sure = is_confident(answer, threshold.value)
         self.explain(
             f"{criterion.name}: “{criterion.by_outcome[answer.outcome].title}” with "
             f"{answer.confidence:.0%} confidence, which {'meets' if is_sure else 'is under'} "

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from judgments.answers import DECIMALS
+from judgments import NoulAnswer, is_confident
 from triage.criteria.definition import Criterion
 from triage.criteria.rules import Condition, Rule
 from triage.routing.decision.case import Case
@@ -93,7 +93,7 @@ def _model_says(wanted: list[str], criterion: Criterion, case: Case) -> bool | N
     """A model torn between two options that both satisfy the condition is sure that it holds."""
     answer, threshold = case.answers[criterion.key], case.threshold(criterion.key).value
     outcomes = {outcome for outcome, option in criterion.by_outcome.items() if option.id in wanted}
-    if answer.confidence >= threshold:
+    if is_confident(answer, threshold):
         return answer.outcome in outcomes
     share = sum(answer.probabilities[outcome] for outcome in outcomes)
-    return share > 0.5 if round(abs(2 * share - 1), DECIMALS) >= threshold else None
+    return share > 0.5 if is_confident(NoulAnswer(noul=share), threshold) else None
