@@ -1,6 +1,7 @@
 """Runs the Celery worker and its regular chores as threads of this process."""
 
 import logging
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +23,8 @@ SECONDS_TO_FINISH = 5
 @contextmanager
 def embedded_worker() -> Iterator[None]:
     """For a process that exits afterwards: the worker is left paused, not stopped."""
+    # Beside a busy thread, such as an import's, each query waits this long to get Python back.
+    sys.setswitchinterval(0.001)
     if not settings.REDIS_URL:
         expire_leases()
     resume()
