@@ -78,6 +78,7 @@ CHORE_SECONDS = {
     "import_files": 1,
     "send_replies": 1,
     "send_webhooks": 1,
+    "embed_knowledge": 2,
     "fetch_mail": 5,
     "find_incidents": 5,
     "total_days": 5,

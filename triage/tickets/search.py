@@ -57,6 +57,11 @@ def search(tickets: TicketQuerySet, text: str) -> TicketQuerySet:
     return tickets.filter(pk__in=ids)
 
 
+def newest_with(term: str, *, limit: int) -> list[int]:
+    """The ids of tickets with this whole term, whoever may see them."""
+    return list(_ids_with([term]).order_by("-pk")[:limit])
+
+
 def _start_of(term: str) -> str:
     """One letter starts too many words to mean anything, unless it is a word by itself."""
     return f"{term}*" if len(term) > 1 or is_unspaced(term) else term

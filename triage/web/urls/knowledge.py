@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from triage.web.views import knowledge
+
+urlpatterns = [
+    path("articles/<int:article_id>/", knowledge.article, name="article"),
+    path("tickets/<int:ticket_id>/suggestions/", knowledge.suggestions, name="ticket-suggestions"),
+]

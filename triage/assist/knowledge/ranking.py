@@ -1,0 +1,79 @@
+"""Joins word matching with meaning. Plain arithmetic, with no database."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from judgments.embeddings import Floats
+from triage.similarity.sketching import STEM_LENGTH, likeness, weight_of
+from triage.tickets.terms import MAX_TERM_LENGTH, fold, terms_in
+
+WORDS_WEIGHT = 0.2
+CODE_WEIGHT = 0.3
+# So many texts are imagined beside the real ones, since a handful says little of what is rare.
+UNSEEN_TEXTS = 10
+
+# As in ERR-4012, E42 and 0x8007. A bare number is more often an amount or a date.
+_CODE = re.compile(r"\b(?:[a-z]++[-_]?|\d++[a-z]++)\d{2}[a-z\d]*", re.ASCII)
+_CODE_MARK = "#"
+
+
+class Text(NamedTuple):
+    """What is compared. Without a sketch of its meaning, a text is matched on its words."""
+
+    stems: Sequence[str]
+    sketch: bytes | None = None
+
+
+class Cutoffs(NamedTuple):
+    """The least scores that fit. docs/suggestions.md has what these find and miss."""
+
+    joined: float
+    words: float
+
+
+FOR_ARTICLES = Cutoffs(joined=0.62, words=0.15)
+FOR_TICKETS = Cutoffs(joined=0.75, words=0.3)
+
+
+def stems_of(text: str) -> list[str]:
+    codes = [re.sub("[-_]", "", code)[:MAX_TERM_LENGTH] for code in _CODE.findall(fold(text))]
+    stems = [term[:STEM_LENGTH] if term.isalpha() else term for term in terms_in(text)]
+    return list(dict.fromkeys(stems + [_CODE_MARK + code for code in codes]))
+
+
+def rank(query: Text, texts: Sequence[Text], cutoffs: Cutoffs) -> list[int]:
+    """The places of the texts that fit, best first. Of equals, the earlier comes first."""
+    words, codes = _word_scores(query, texts)
+    margins = words - cutoffs.words
+    if query.sketch and (sketches := {at: t.sketch for at, t in enumerate(texts) if t.sketch}):
+        (cosines,), places = likeness([query.sketch], list(sketches.values())), list(sketches)
+        margins[places] = cosines + WORDS_WEIGHT * words[places] - cutoffs.joined
+    margins += CODE_WEIGHT * codes
+    return [int(at) for at in np.argsort(-margins.round(5), kind="stable") if margins[at] >= 0]
+
+
+def nearest(sketch: bytes, others: Sequence[bytes], *, limit: int) -> list[int]:
+    """The places of a shortlist, for when there are too many texts to read the words of each."""
+    (cosines,) = likeness([sketch], others)
+    return [int(at) for at in np.argsort(-cosines, kind="stable")[:limit]]
+
+
+def _word_scores(query: Text, texts: Sequence[Text]) -> tuple[Floats, Floats]:
+    """For each text, a cosine in which rare words count most, and the rarest code it shares."""
+    wanted = set(query.stems)
+    shared = [wanted.intersection(text.stems) for text in texts]
+    counts, total = Counter(chain.from_iterable(shared)), len(texts) + UNSEEN_TEXTS
+    rarity = {stem: math.log(total / max(counts[stem], 1), total) for stem in wanted}
+    weights = {stem: (rarity[stem] * weight_of(stem)) ** 2 for stem in wanted}
+    sums = np.array([sum(map(weights.__getitem__, stems)) for stems in shared], np.float32)
+    sizes = np.array([len(text.stems) for text in texts], np.float32)
+    codes = {stem for stem in wanted if stem.startswith(_CODE_MARK)}
+    rarest = [max(map(rarity.__getitem__, codes & stems), default=0) for stems in shared]
+    lengths = np.sqrt(sizes * sum(weights.values())).clip(min=1)
+    return sums / lengths, np.array(rarest, np.float32)
