@@ -96,12 +96,13 @@ def test_it_goes_by_the_tickets_own_mailbox_while_that_can_send(mailed, relay, a
         ({"requester": "Help@example.com"}, "your own mailboxes"),
     ],
 )
-def test_the_page_says_why_there_is_no_reply_box(mailbox, admin, fields, why):
+def test_the_page_says_why_a_reply_can_only_be_copied(mailbox, admin, fields, why):
     ticket = arrive(requester=fields.get("requester", "pat@example.com"))
     Ticket.objects.update(**fields)
     page = page_of(admin, ticket)
     assert why in page
-    assert "Write to the customer" not in page
+    assert "Write a reply to copy" in page
+    assert "/reply/" not in page
     with pytest.raises(Refused, match=why):
         write_reply(ticket=ticket, body="Hello", by=admin)
 
