@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from triage.web.views import checks
+
+urlpatterns = [path("tickets/<int:ticket_id>/check/", checks.check, name="ticket-check")]
