@@ -26,11 +26,11 @@ def lock_samples() -> None:
 
 
 @transaction.atomic
-def add_samples() -> None:
-    """Only stores them. Workers judge them like any ticket, and then the story is played."""
+def add_samples() -> bool:
+    """Only stores them, once. Workers judge them like any ticket, and then the story is played."""
     _, is_first_time = SampleSet.objects.get_or_create(pk=1)
     if not is_first_time:
-        return
+        return False
     _add_colleagues()
     script = read_samples(now=timezone.now(), calendar=team_calendar())
     submissions = [sample.submission for sample in script]
@@ -45,6 +45,7 @@ def add_samples() -> None:
         Cue(ticket=ticket, part=sample.part.model_dump())
         for ticket, sample in zip(tickets, script, strict=True)
     )
+    return True
 
 
 def _add_colleagues() -> None:

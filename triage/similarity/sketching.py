@@ -43,13 +43,13 @@ def sketch_meaning(embedding: bytes) -> bytes | None:
 def sketch_words(text: str) -> bytes:
     """Each word's stem is hashed to a place and a sign, so that collisions tend to cancel."""
     vector = np.zeros(WIDTH, np.float32)
-    for stem, weight in {term[:STEM_LENGTH]: weight_of(term) for term in terms_in(text)}.items():
+    for stem, weight in {term[:STEM_LENGTH]: _weight(term) for term in terms_in(text)}.items():
         code = zlib.crc32(stem.encode())
         vector[code % WIDTH] += weight if code >> 31 else -weight
     return _as_bytes(vector)
 
 
-def weight_of(term: str) -> float:
+def _weight(term: str) -> float:
     """In every language the commonest words are short, so length stands in for rarity."""
     letters = 3 * len(term) - 2 if is_unspaced(term) else min(len(term), 8)
     return math.sqrt(letters - 1)

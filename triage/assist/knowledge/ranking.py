@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from judgments.embeddings import Floats
-from triage.similarity.sketching import STEM_LENGTH, likeness, weight_of
-from triage.tickets.terms import MAX_TERM_LENGTH, fold, terms_in
+from triage.similarity.sketching import STEM_LENGTH, likeness
+from triage.tickets.terms import MAX_TERM_LENGTH, fold, is_unspaced, terms_in
 
-WORDS_WEIGHT = 0.2
+# So many tickets are read whole, from each way to shortlist them.
+SHORTLIST = 30
 CODE_WEIGHT = 0.3
 # So many texts are imagined beside the real ones, since a handful says little of what is rare.
 UNSEEN_TEXTS = 10
@@ -30,15 +31,18 @@ class Text(NamedTuple):
     sketch: bytes | None = None
 
 
-class Cutoffs(NamedTuple):
-    """The least scores that fit. docs/suggestions.md has what these find and miss."""
+class Balance(NamedTuple):
+    """What words add to the cosine of two meanings, and the least scores that fit."""
 
-    joined: float
-    words: float
+    words_weight: float
+    least: float
+    least_by_words: float
 
 
-FOR_ARTICLES = Cutoffs(joined=0.62, words=0.15)
-FOR_TICKETS = Cutoffs(joined=0.75, words=0.3)
+# docs/suggestions.md has what these find and miss. Tickets are worded more like each other than
+# like any article, so among them shared words say little.
+FOR_ARTICLES = Balance(words_weight=0.25, least=0.58, least_by_words=0.1)
+FOR_TICKETS = Balance(words_weight=0.03, least=0.72, least_by_words=0.2)
 
 
 def stems_of(text: str) -> list[str]:
@@ -47,13 +51,13 @@ def stems_of(text: str) -> list[str]:
     return list(dict.fromkeys(stems + [_CODE_MARK + code for code in codes]))
 
 
-def rank(query: Text, texts: Sequence[Text], cutoffs: Cutoffs) -> list[int]:
+def rank(query: Text, texts: Sequence[Text], balance: Balance) -> list[int]:
     """The places of the texts that fit, best first. Of equals, the earlier comes first."""
     words, codes = _word_scores(query, texts)
-    margins = words - cutoffs.words
+    margins = words - balance.least_by_words
     if query.sketch and (sketches := {at: t.sketch for at, t in enumerate(texts) if t.sketch}):
         (cosines,), places = likeness([query.sketch], list(sketches.values())), list(sketches)
-        margins[places] = cosines + WORDS_WEIGHT * words[places] - cutoffs.joined
+        margins[places] = cosines + balance.words_weight * words[places] - balance.least
     margins += CODE_WEIGHT * codes
     return [int(at) for at in np.argsort(-margins.round(5), kind="stable") if margins[at] >= 0]
 
@@ -70,10 +74,16 @@ def _word_scores(query: Text, texts: Sequence[Text]) -> tuple[Floats, Floats]:
     shared = [wanted.intersection(text.stems) for text in texts]
     counts, total = Counter(chain.from_iterable(shared)), len(texts) + UNSEEN_TEXTS
     rarity = {stem: math.log(total / max(counts[stem], 1), total) for stem in wanted}
-    weights = {stem: (rarity[stem] * weight_of(stem)) ** 2 for stem in wanted}
+    weights = {stem: rarity[stem] * _weight(stem) for stem in wanted}
     sums = np.array([sum(map(weights.__getitem__, stems)) for stems in shared], np.float32)
     sizes = np.array([len(text.stems) for text in texts], np.float32)
     codes = {stem for stem in wanted if stem.startswith(_CODE_MARK)}
     rarest = [max(map(rarity.__getitem__, codes & stems), default=0) for stems in shared]
-    lengths = np.sqrt(sizes * sum(weights.values())).clip(min=1)
+    lengths = np.sqrt(sizes * sum(weights.values())).clip(min=1e-3)
     return sums / lengths, np.array(rarest, np.float32)
+
+
+def _weight(stem: str) -> float:
+    """Articles seldom say “my” or “can”, so rarity alone would take those for telling words."""
+    letters = 3 * len(stem) - 2 if is_unspaced(stem) else len(stem)
+    return ((min(letters, STEM_LENGTH) - 1) / (STEM_LENGTH - 1)) ** 2

@@ -12,7 +12,7 @@ from judgments.tickets import ticket_state
 from triage.accounts.models import Actor
 from triage.assist.knowledge.blanking import without_details
 from triage.assist.knowledge.queries import Query, current_encoder, query_for, stored_sketches
-from triage.assist.knowledge.ranking import FOR_TICKETS, Text, nearest, rank, stems_of
+from triage.assist.knowledge.ranking import FOR_TICKETS, SHORTLIST, Text, nearest, rank, stems_of
 from triage.similarity.models import Sketch
 from triage.similarity.sketches import CHARACTERS_READ, comparable
 from triage.similarity.sketching import WORDS, sketch_words
@@ -21,8 +21,6 @@ from triage.tickets.models import Message, Ticket, TicketQuerySet
 from triage.tickets.search import newest_with
 from triage.tickets.terms import terms_in
 
-# From each of the two ways to shortlist.
-SHORTLIST = 30
 TELLING_TERMS, TICKETS_A_TERM, MOST_TRIED = 8, 500, 900
 CHARACTERS_COMPARED = 2000
 # Agents often give one answer many times, so some more tickets are read than are shown.

@@ -11,7 +11,7 @@ from triage.assist.knowledge.queries import query_for
 from triage.assist.knowledge.solved import SolvedAnswer, best_answers
 from triage.tickets.models import Ticket
 
-ARTICLES, SAVED_REPLIES, ANSWERS = 2, 1, 2
+ARTICLES, SAVED_REPLIES, ANSWERS = 3, 1, 2
 
 
 @dataclass(frozen=True)

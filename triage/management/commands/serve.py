@@ -10,6 +10,7 @@ from django.db import OperationalError, connection
 from waitress.server import create_server
 
 from triage.accounts.setup import issue_setup_token
+from triage.assist.knowledge.samples import add_sample_articles
 from triage.intake.samples import add_samples
 from triage.routing.queue.embedded import embedded_worker
 from triage.web.wording import invitation_to_set_up
@@ -32,8 +33,8 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, demo: bool, **_: Any) -> None:
         server = _listen(host, port)
         _migrate()
-        if demo:
-            add_samples()
+        if demo and add_samples():
+            add_sample_articles()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with embedded_worker():
             self._announce(settings.PUBLIC_URL or _address(host, server))

@@ -3,6 +3,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
+from triage.assist.knowledge.samples import remove_sample_articles
 from triage.errors import Refused
 from triage.intake.samples import remove_samples, samples
 from triage.learning.notices import open_notices
@@ -49,5 +50,6 @@ def dismiss(request: PageRequest, incident_id: int) -> HttpResponse:
 @require_POST
 @admins_only
 def remove_sample_tickets(request: PageRequest) -> HttpResponse:
+    remove_sample_articles()
     messages.success(request, f"Removed {remove_samples()} sample tickets and their labels.")
     return redirect("dashboard")
