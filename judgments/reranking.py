@@ -26,7 +26,8 @@ def rerank(
     """Best first, with ties in the order given. Each document is a call, so shortlist first."""
     # The query is in the question, so that a document gets no credit for the query's own words.
     asked = question or Noul(
-        "Does this document help with the query?", when_true=f"This text is about: {query}"
+        "Does this document help with the query?",
+        when_true=f"This text helps someone who says: {query}",
     )
     ranked = []
     for position, document in enumerate(documents):
