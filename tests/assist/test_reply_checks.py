@@ -5,7 +5,7 @@ from django.db import connections
 
 from tests.support.desk import arrive, signed_in
 from tests.support.service import Reply
-from triage.assist.checks.checking import judge_for_replies
+from triage.assist.checks.checking import check_reply, judge_for_replies
 from triage.assist.checks.models import MOST_ON, ReplyCriterion
 from triage.assist.checks.starters import add_starter_criteria
 from triage.tickets.models import Message
@@ -27,13 +27,13 @@ def ticket(judged, service):
 
 
 def test_every_criterion_is_judged_in_one_call_and_shown(ticket, agent, service):
-    service.answer(**{POLITE: 0.2, ANSWERS: 0.9, NO_PROMISE: 0.5})
+    service.answer(**{POLITE: 0.2, ANSWERS: 0.9, NO_PROMISE: 0.4})
     page = check(agent, ticket).text
     (request,) = service.requests
     assert list(request.json["questions"]) == [POLITE, ANSWERS, NO_PROMISE]
     assert (page.count("Failed:"), page.count("Passed:")) == (1, 2)
     assert "The reply is rude" in page
-    assert "20%, needs 50%" in page
+    assert "20%, needs 40%" in page
 
 
 def test_a_hosted_backend_reads_the_customer_and_no_notes(ticket, agent, service):
@@ -49,11 +49,32 @@ def test_a_hosted_backend_reads_the_customer_and_no_notes(ticket, agent, service
 
 
 def test_the_local_backend_reads_the_reply_alone(admin, local_models):
+    ReplyCriterion.objects.create(**SORRY)
     page = check(admin, arrive("Refund me, you idiots."), "I am sorry.").text
     assert {state for state, _ in local_models.calls} == {"I am sorry."}
     assert POLITE in page
     assert ANSWERS not in page
     assert "it needs a hosted backend" in signed_in(admin).get(ADMIN).text
+
+
+def test_a_reworded_starter_is_judged_by_its_new_wording(admin, local_models):
+    ReplyCriterion.objects.filter(name=POLITE).update(when_true="The reply is formal.")
+    check(admin, arrive(), "Hey. Try again.")
+    asked = [(state, list(questions)) for state, questions in local_models.calls]
+    assert asked == [("Hey. Try again.", [POLITE])]
+
+
+@pytest.mark.models
+def test_one_bad_sentence_fails_a_long_reply_and_the_customer_fails_none(db):
+    ticket = arrive("You idiots promised me a refund by Friday!")
+    fine = "Hello Pat,\n\nThank you for writing. Your invoices are under Billing. " * 4
+
+    def failures(text):
+        return [each.criterion.name for each in check_reply(ticket=ticket, text=text).failures]
+
+    assert failures(fine) == []
+    assert failures(f"{fine}Only a fool would miss that. {fine}") == [POLITE]
+    assert failures(f"{fine}We will refund the charge. {fine}") == [NO_PROMISE]
 
 
 def test_it_says_when_the_models_are_downloading(admin, local_models):

@@ -6,8 +6,9 @@ from django.conf import settings
 
 from judgments import Backend, Judge, JudgmentError, State, Verdict
 from judgments.tickets import ticket_state
+from triage.assist.checks.local import ReplyBackend
 from triage.assist.checks.models import ReplyCriterion
-from triage.backends import awaits_models, get_backend
+from triage.backends import awaits_models, get_backend, get_local_backend
 from triage.errors import Refused
 from triage.replies.models import MAX_REPLY_LENGTH
 from triage.text import storable
@@ -57,8 +58,8 @@ def reply_state(ticket: Ticket, text: str) -> State:
 def _backend() -> Backend:
     if awaits_models():
         raise Refused("The models are still downloading. Replies can be checked after that.")
-    # Someone is waiting, and can ask again.
-    return get_backend(tries=1)
+    # Someone is waiting and can ask again, so a hosted backend is tried once.
+    return ReplyBackend(get_local_backend()) if _is_local() else get_backend(tries=1)
 
 
 def _is_local() -> bool:

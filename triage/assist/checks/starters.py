@@ -8,6 +8,7 @@ def starter_criteria() -> dict[str, ReplyCriterion]:
     return {
         "polite": ReplyCriterion(
             name="Polite",
+            bar=40,
             when_true="The reply is polite.",
             when_false="The reply is rude, sarcastic or condescending.",
         ),
@@ -19,6 +20,7 @@ def starter_criteria() -> dict[str, ReplyCriterion]:
         ),
         "no_promise": ReplyCriterion(
             name="Promises no refund or date",
+            bar=40,
             when_true="The reply promises neither a refund nor a date.",
             when_false="The reply promises a refund or a date.",
         ),
