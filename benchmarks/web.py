@@ -39,6 +39,7 @@ PAGES = {
     "The menus": "/tickets/menus/",
     "A ticket": "/tickets/1/",
     "Its similar tickets": "/tickets/1/similar/",
+    "Its suggestions": "/tickets/1/suggestions/",
     "Review": "/review/",
     "Spot checks": "/spot-checks/",
     "Quality": "/quality/",

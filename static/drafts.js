@@ -25,13 +25,14 @@ document.addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, target 
   other ? other.click() : target.form.requestSubmit();
 });
 
-// A saved reply goes in where the cursor was.
+// A saved reply or a suggestion goes in where the cursor was, and never runs into a sentence.
 document.addEventListener("click", ({ target }) => {
   const saved = target.closest("[data-inserts]");
   const field = document.querySelector(".replying textarea");
   if (!saved || !field) return;
-  saved.closest("dialog").close();
-  field.setRangeText(saved.dataset.inserts, field.selectionStart, field.selectionEnd, "end");
+  saved.closest("dialog")?.close();
+  const gap = /[.,:!?]$/.test(field.value.slice(0, field.selectionStart)) ? "\n\n" : "";
+  field.setRangeText(gap + saved.dataset.inserts, field.selectionStart, field.selectionEnd, "end");
   field.dispatchEvent(new Event("input", { bubbles: true }));
   field.focus();
 });

@@ -5,6 +5,7 @@ It goes by patterns and by what that customer wrote, so it can miss. The agent r
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from triage.tickets.terms import fold
 
@@ -25,7 +26,7 @@ _STREET = re.compile(
 # Phones, orders, cards, and a card's last digits.
 _NUMBER = re.compile(r"(?<![\w-])[+(]?[\w-]*?\d(?:[ ()./-]{0,2}\d){3,}+\w*+")
 # Two or more words with capitals or digits: a person, a company or a place.
-_PROPER = re.compile(r"\b[^\W_a-z][\w'’-]++(?: [^\W_a-z][\w'’-]*+)++")
+_PROPER = re.compile(r"\b(?!(?:The|An|My|Our|Your) )[^\W_a-z][\w'’-]++(?: [^\W_a-z][\w'’-]*+)++")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SIGNED = re.compile(
     r"(?:(?i:my name is|this is|i am|i'm) |(?:\n|(?i:thanks|regards|cheers), )(?=.{2,40}\s*\Z))"
@@ -45,7 +46,12 @@ def without_details(answer: str, *, people: Sequence[str], wrote: Sequence[str],
         return found[0] if fold(found[0]) in known else "[number]"
 
     def proper(found: re.Match[str]) -> str:
-        return "[name]" if fold(found[0]) in theirs and fold(found[0]) not in known else found[0]
+        # Pair by pair, since the run may begin with the first word of a sentence.
+        words = found[0].split()
+        for at, pair in enumerate(pairwise(fold(word) for word in found[0].split())):
+            if " ".join(pair) in theirs and " ".join(pair) not in known:
+                words[at : at + 2] = ["[name]", "[name]"]
+        return " ".join(words)
 
     def name(found: re.Match[str]) -> str:
         return "[name]" if fold(found[0]) in names and not found[0].islower() else found[0]

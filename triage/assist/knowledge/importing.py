@@ -114,9 +114,7 @@ def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:
         except (yaml.YAMLError, ValueError, RecursionError):
             front = None
         if not isinstance(front, dict):
-            raise Refused(
-                "Its front matter cannot be read. Put quotes around a value with a colon."
-            )
+            raise Refused("Its front matter cannot be read. Quote any value with a colon.")
     # A comment is a note among authors, and must not reach a customer.
     if not (body := _COMMENT.sub("", text).strip()):
         raise Refused("It has no text.")

@@ -10,7 +10,7 @@ from triage.assist.knowledge.suggesting import suggestions_for
 from triage.web.access import PageRequest, find_ticket
 
 # 1 and 2 answer the question in a ticket's banner, which a slip must never do.
-KEYS = "3456789"
+KEYS = "345678"
 
 
 @require_GET
