@@ -36,6 +36,15 @@ JUDGMENT_DEADLINE = timedelta(seconds=env.int("TRIAGE_JUDGMENT_DEADLINE", 120))
 SPOT_CHECKS_A_DAY = 20
 STARTER_EXAMPLES = True
 
+# Drafting replies
+
+CHAT_BASE_URL = env.str("TRIAGE_CHAT_BASE_URL", "").strip()
+CHAT_API_KEY = os.environ.get("TRIAGE_CHAT_API_KEY", "").strip()
+CHAT_MODEL = env.str("TRIAGE_CHAT_MODEL", "").strip()
+CHAT_TIMEOUT = env.float("TRIAGE_CHAT_TIMEOUT", 60)
+CHAT_MAX_TOKENS = env.int("TRIAGE_CHAT_MAX_TOKENS", 2000)
+CHAT_PROMPT_BUDGET = env.int("TRIAGE_CHAT_PROMPT_BUDGET", 16_000)
+
 # Storage
 
 if DATABASE_URL := env.str("DATABASE_URL", ""):
@@ -79,6 +88,7 @@ CHORE_SECONDS = {
     "send_replies": 1,
     "send_webhooks": 1,
     "embed_knowledge": 2,
+    "write_drafts": 1,
     "fetch_mail": 5,
     "find_incidents": 5,
     "total_days": 5,

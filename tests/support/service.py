@@ -86,8 +86,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def running_service():
-    with Service() as service:
+def running_service(kind=Service):
+    with kind() as service:
         threading.Thread(target=service.serve_forever, args=[0.01], daemon=True).start()
         yield service
         service.shutdown()

@@ -1,0 +1,1 @@
+"""A client for OpenAI-compatible chat models, and the loop that lets one call tools."""

@@ -1,0 +1,61 @@
+"""The ticket's thread as the chat model may know it: the requester's words, and the replies."""
+
+from typing import NamedTuple
+
+from triage.accounts.models import User
+from triage.assist.drafts.privacy import names_in, names_of, own_words, without_people
+from triage.tickets.models import Message, Ticket
+from triage.tickets.requesters import requester_address, requester_key
+
+MAX_MESSAGES = 40
+MAX_DUPLICATES = 200
+
+
+class Turn(NamedTuple):
+    speaker: str
+    text: str
+
+
+class Memory:
+    """Internal notes are never read. What other people wrote is read only for their names."""
+
+    def __init__(self, ticket: Ticket, agent: User) -> None:
+        self._ticket = ticket
+        self._address = requester_address(ticket.requester)
+        merged = ticket.duplicates.values_list("pk", "requester")[:MAX_DUPLICATES]
+        requesters = dict(merged)
+        theirs = [pk for pk, who in requesters.items() if who and self._is_requester(who)]
+        self.duplicates = list(Ticket.objects.visible_to(agent).filter(pk__in=theirs))
+        messages = Message.objects.filter(ticket__in=[ticket, *self.duplicates], is_automatic=False)
+        self._messages = list(messages.order_by("-pk")[:MAX_MESSAGES])
+        strangers = [each for each in self._messages if self._is_from_stranger(each)]
+        self._messages = [each for each in self._messages if each not in strangers]
+        people = [*requesters.values(), *(each.author for each in strangers)]
+        names = [*map(names_of, people), *(names_in(each.body) for each in strangers)]
+        self._names = set().union(*names) - names_of(ticket.requester)
+
+    def heading(self) -> str:
+        requester = self._ticket.requester[:100].partition("<")[0].strip() or self._address
+        return f"Customer: {requester}\nSubject: {self.cleaned(self._ticket.subject)}"
+
+    def turns(self) -> list[Turn]:
+        later: list[Ticket | Message] = [*self.duplicates, *self._messages]
+        later.sort(key=lambda each: each.created_at)
+        return [Turn(_speaker_of(each), self.cleaned(each.body)) for each in [self._ticket, *later]]
+
+    def cleaned(self, text: str) -> str:
+        """For what the requester wrote or was sent."""
+        words = own_words(text, address=self._address)
+        quoted = names_in(text) - names_in(words) - names_of(self._ticket.requester)
+        return without_people(words, self._names | quoted, but=self._address)
+
+    def _is_from_stranger(self, message: Message) -> bool:
+        is_signed = message.kind == Message.Kind.FOLLOW_UP and message.author
+        return bool(is_signed) and not self._is_requester(message.author)
+
+    def _is_requester(self, person: str) -> bool:
+        return requester_key(person) == self._ticket.requester_key
+
+
+def _speaker_of(item: Ticket | Message) -> str:
+    return "support" if isinstance(item, Message) and item.kind == item.Kind.REPLY else "customer"

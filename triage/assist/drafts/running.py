@@ -1,0 +1,56 @@
+"""Takes each owed draft to its end: a text, or the reason why there is none."""
+
+import logging
+import threading
+from contextlib import suppress
+from functools import partial
+
+from triage.assist.drafts import leases
+from triage.assist.drafts.models import Draft
+from triage.assist.drafts.writing import Writer
+from triage.background import in_background
+from triage.heartbeat import heartbeat
+from triage.logs import log_without_message
+
+logger = logging.getLogger(__name__)
+
+MAX_THREADS = 4
+MAX_ATTEMPTS = 2
+
+_threads = threading.BoundedSemaphore(MAX_THREADS)
+
+
+def write_in_background() -> None:
+    """On threads of their own, because a slow model would keep a worker from live tickets."""
+    for _ in leases.due_drafts().values("pk")[:MAX_THREADS]:
+        if _threads.acquire(blocking=False):
+            in_background(_write_and_release, name="drafts")
+
+
+def _write_and_release() -> None:
+    try:
+        write_due()
+    except Exception as error:
+        log_without_message(logger, error)
+    finally:
+        _threads.release()
+
+
+def write_due() -> None:
+    while draft := leases.claim_next():
+        renew = partial(leases.renew_lease, draft)
+        with suppress(leases.LeaseLost), heartbeat(renew, every=leases.LEASE / 3):
+            _write(draft)
+
+
+def _write(draft: Draft) -> None:
+    if draft.attempts > MAX_ATTEMPTS:
+        leases.finish(draft, failure="The worker stopped twice while writing this draft.")
+        return
+    try:
+        Writer(draft).write()
+    except leases.LeaseLost:
+        raise
+    except Exception as error:
+        cause = log_without_message(logger, error)
+        leases.finish(draft, failure=f"Drafting ended in an unexpected error ({cause}).")
