@@ -11,6 +11,6 @@ def test_the_examples_print_what_their_comments_say(local, monkeypatch, capsys):
     monkeypatch.setattr("judgments.LocalBackend", lambda: local)  # Its models are already loaded.
     code = "\n".join(re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL))
     promised = re.findall(r"^print\(.*\)  # (.*)$", code, re.MULTILINE)
-    exec(code, {})  # noqa: S102
+    exec(code, {})
     assert promised
     assert capsys.readouterr().out.splitlines() == promised
