@@ -63,4 +63,4 @@ def _backend() -> Backend:
 
 
 def _is_local() -> bool:
-    return settings.BACKEND == "local"
+    return bool(settings.BACKEND == "local")
