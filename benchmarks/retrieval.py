@@ -63,7 +63,7 @@ def embedded(pairs: list[tuple], backend: LocalBackend, cache: Path | None = Non
 def search(queries: Rows, known: Rows, way: str, balance: Balance, shortlist: int) -> list[tuple]:
     """For each query, the shortlist in order, and whether anything in it would be shown."""
     texts = [known.text(at, way) for at in range(len(known.labels))]
-    uncut, found = balance._replace(least=-1, least_by_words=-1), []
+    uncut, found = Balance(balance.words_weight, -1, -1, np.inf), []
     for at, cosines in enumerate(likeness(queries.sketches_for(way), known.sketches_for(way))):
         if queries is known:
             cosines[at] = -1

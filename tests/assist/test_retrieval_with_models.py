@@ -40,7 +40,7 @@ def test_articles_are_found_by_meaning_and_by_code():
         embed_knowledge()
     suggested = [each.title for each in passages_for(embedded(EATEN), limit=ARTICLES)]
     assert "ATM retained card" in suggested
-    assert search_articles("ERR-4012", limit=1)[0].title == "Error ERR-4012"
+    assert [each.title for each in search_articles("ERR-4012", limit=3)] == ["Error ERR-4012"]
     assert search_articles("What's the weather in Paris tomorrow?", limit=1) == []
 
 

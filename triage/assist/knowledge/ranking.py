@@ -37,6 +37,7 @@ class Balance(NamedTuple):
     words_weight: float
     least: float
     least_by_words: float
+    most_behind_best: float = 0.1
 
 
 # docs/suggestions.md has what these find and miss. Tickets are worded more like each other than
@@ -59,7 +60,8 @@ def rank(query: Text, texts: Sequence[Text], balance: Balance) -> list[int]:
         (cosines,), places = likeness([query.sketch], list(sketches.values())), list(sketches)
         margins[places] = cosines + balance.words_weight * words[places] - balance.least
     margins += CODE_WEIGHT * codes
-    return [int(at) for at in np.argsort(-margins.round(5), kind="stable") if margins[at] >= 0]
+    bar = max(0, margins.max(initial=0) - balance.most_behind_best)
+    return [int(at) for at in np.argsort(-margins.round(5), kind="stable") if margins[at] >= bar]
 
 
 def nearest(sketch: bytes, others: Sequence[bytes], *, limit: int) -> list[int]:

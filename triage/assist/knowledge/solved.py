@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from django.db.models import Exists, OuterRef
 from django.db.models.functions import Left, Length
@@ -14,7 +13,7 @@ from triage.assist.knowledge.blanking import without_details
 from triage.assist.knowledge.queries import Query, current_encoder, query_for, stored_sketches
 from triage.assist.knowledge.ranking import FOR_TICKETS, SHORTLIST, Text, nearest, rank, stems_of
 from triage.similarity.models import Sketch
-from triage.similarity.sketches import CHARACTERS_READ, comparable
+from triage.similarity.sketches import CHARACTERS_READ, comparable, window_start
 from triage.similarity.sketching import WORDS, sketch_words
 from triage.tickets.choices import Status
 from triage.tickets.models import Message, Ticket, TicketQuerySet
@@ -57,9 +56,9 @@ def best_answers(query: Query, *, actor: Actor, limit: int) -> list[SolvedAnswer
 
 def _recent_and_alike(query: Query, solved: TicketQuerySet) -> list[int]:
     encoder = current_encoder() if query.sketch else WORDS
-    sketches = Sketch.objects.filter(encoder=encoder).annotate(is_solved=Exists(solved))
-    rows = sketches.order_by("-pk").values_list("pk", "vector", "is_solved")
-    vectors = {pk: bytes(vector) for pk, vector, is_solved in rows if is_solved}
+    sketches = Sketch.objects.filter(Exists(solved.filter(pk__gt=window_start())), encoder=encoder)
+    rows = sketches.order_by("-pk").values_list("pk", "vector")
+    vectors = {pk: bytes(vector) for pk, vector in rows}
     own, ids = query.sketch or sketch_words(query.wording), list(vectors)
     return [ids[at] for at in nearest(own, list(vectors.values()), limit=SHORTLIST)]
 
@@ -72,9 +71,8 @@ def _sharing_words(query: Query, solved: TicketQuerySet) -> list[int]:
         for pk in ids:
             votes[pk] += 1 / len(ids)
     best = sorted(votes, key=lambda pk: (votes[pk], pk), reverse=True)[:MOST_TRIED]
-    tried = Ticket.objects.filter(pk__in=best).annotate(is_solved=Exists(solved))
-    is_solved = dict(tried.values_list("pk", "is_solved"))
-    return list(islice(filter(is_solved.get, best), SHORTLIST))
+    kept = set(Ticket.objects.filter(Exists(solved), pk__in=best).values_list("pk", flat=True))
+    return [pk for pk in best if pk in kept][:SHORTLIST]
 
 
 def _promise(term: str) -> int:
