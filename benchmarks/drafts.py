@@ -43,7 +43,8 @@ def run() -> None:
     from triage.backends import get_local_backend
     from triage.intake.accepting import accept_ticket
     from triage.intake.submission import Submission
-    from triage.routing.tasks import judge_waiting
+    from triage.learning.embeddings import embeddings_of
+    from triage.learning.lessons import Source
 
     get_local_backend().prepare(lambda share: None)
     agent = User.objects.create_superuser("admin")
@@ -53,7 +54,7 @@ def run() -> None:
     for body, instructions in TICKETS.items():
         submission = Submission(body=body, requester="Pat Doe <pat@example.com>")
         ticket = accept_ticket(submission=submission, source="form").ticket
-        judge_waiting()
+        embeddings_of([Source("ticket", ticket.pk)])  # Routing would too, after a long first fit.
         for instruction in instructions:
             draft = ask_for_draft(ticket=ticket, by=agent, instruction=instruction)
             write_due()
