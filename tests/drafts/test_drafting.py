@@ -90,7 +90,14 @@ def test_the_agent_alone_sees_the_draft_with_its_sources_verdict_and_steps(
     draft = drafted(ticket, agent)
     assert body in chat.messages(0)[1]["content"]
     assert body in chat.tool_results()[0]
-    assert [step["kind"] for step in draft.steps] == ["search", "call", "tool", "call", "check"]
+    assert [step["kind"] for step in draft.steps] == [
+        "read",
+        "read",
+        "call",
+        "tool",
+        "call",
+        "check",
+    ]
     shown = page(ticket, agent)
     for words in ("&lt;b&gt;Freeze", "Cash machine retained card", "Passed:", "240 tokens in"):
         assert words in shown
@@ -179,7 +186,7 @@ def test_notes_and_other_people_stay_out_of_the_prompt(ticket, agent, chat):
         (PAT, "Any news?\n\nOn 1 Jan at 10:00, Uma Rao <uma@example.org> wrote:\n> At Birchwood"),
         (PAT, "See below.\n\nFrom: Olga Berg\nSent: Monday\n\nI am at 4 Fir Road."),
         (PAT, "Look.\n---------- Forwarded message ---------\nNils Holm asks"),
-        (PAT, "Write to pat@example.com, not to zed@example.org."),
+        ("Pat", "Write to pat@example.com, not to zed@example.org."),
     ]:
         ticket.messages.create(kind="follow_up", author=author, body=body)
     ticket.messages.create(kind="reply", body="Maria and Ken had this too.")
@@ -189,6 +196,7 @@ def test_notes_and_other_people_stay_out_of_the_prompt(ticket, agent, chat):
     for words in ("Pat Doe", "on Tuesday", "Any news?", "See below.", "to pat@example.com"):
         assert words in chat.received
     assert list(draft.drew_on.all()) == [own]
+    assert "Left out 2 from other people." in page(ticket, agent)
 
 
 def test_tools_give_only_what_the_agent_may_see_and_name_nobody_else(ticket, agent, chat):
@@ -213,6 +221,12 @@ def test_tools_give_only_what_the_agent_may_see_and_name_nobody_else(ticket, age
     hidden = "Lopez Mari Elm Leeds example.org 7946 Sam Ivo fraudster Unseen stranger"
     assert [word for word in hidden.split() if word in chat.received] == []
     assert set(drafted(ticket, agent, "shorter").drew_on.all()) == {old, other}
+
+
+def test_a_draft_goes_with_its_ticket(ticket, agent):
+    drafted(ticket, agent)
+    ticket.delete()
+    assert not Draft.objects.exists()
 
 
 def test_a_request_sent_twice_is_written_once(ticket, agent, chat):

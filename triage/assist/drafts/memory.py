@@ -22,15 +22,17 @@ class Memory:
     def __init__(self, ticket: Ticket, agent: User) -> None:
         self._ticket = ticket
         self._address = requester_address(ticket.requester)
-        merged = ticket.duplicates.values_list("pk", "requester")[:MAX_DUPLICATES]
-        requesters = dict(merged)
-        theirs = [pk for pk, who in requesters.items() if who and self._is_requester(who)]
-        self.duplicates = list(Ticket.objects.visible_to(agent).filter(pk__in=theirs))
+        merged = dict(ticket.duplicates.values_list("pk", "requester")[:MAX_DUPLICATES])
+        theirs = [pk for pk, who in merged.items() if who and self._is_requester(who)]
+        self.duplicates = list(
+            Ticket.objects.visible_to(agent).filter(pk__in=theirs)[:MAX_MESSAGES]
+        )
         messages = Message.objects.filter(ticket__in=[ticket, *self.duplicates], is_automatic=False)
-        self._messages = list(messages.order_by("-pk")[:MAX_MESSAGES])
-        strangers = [each for each in self._messages if self._is_from_stranger(each)]
-        self._messages = [each for each in self._messages if each not in strangers]
-        people = [*requesters.values(), *(each.author for each in strangers)]
+        newest = list(messages.order_by("-pk")[:MAX_MESSAGES])
+        strangers = [each for each in newest if self._is_from_stranger(each)]
+        self._messages = [each for each in newest if each not in strangers]
+        self.left_out = len(strangers) + len(merged) - len(theirs)
+        people = [*merged.values(), *(each.author for each in strangers)]
         names = [*map(names_of, people), *(names_in(each.body) for each in strangers)]
         self._names = set().union(*names) - names_of(ticket.requester)
 
@@ -50,8 +52,12 @@ class Memory:
         return without_people(words, self._names | quoted, but=self._address)
 
     def _is_from_stranger(self, message: Message) -> bool:
-        is_signed = message.kind == Message.Kind.FOLLOW_UP and message.author
-        return bool(is_signed) and not self._is_requester(message.author)
+        if message.kind == Message.Kind.REPLY or not message.author:
+            return False
+        # Over the API, an author may be a bare name.
+        names = set() if "@" in message.author else names_of(message.author)
+        is_namesake = names and names <= names_of(self._ticket.requester)
+        return not (is_namesake or self._is_requester(message.author))
 
     def _is_requester(self, person: str) -> bool:
         return requester_key(person) == self._ticket.requester_key

@@ -12,7 +12,7 @@ _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _GREETING = re.compile(
     r"\A\s*(?:hi|hello|hey|dear|good (?:morning|afternoon|evening)|hallo|liebe[r]?|guten tag"
     r"|sehr geehrte[r]?|bonjour|salut|hola|estimad[oa]|ciao|gentile|olá|beste)\b"
-    r",? ?([^\n,!:]{0,50})(?:[,!:]|$)",
+    r",? ?((?:(?:mrs?|ms|dr)\. )?[^\n,.!:—–]{0,50})(?:[,.!:—–]|$)",
     re.I | re.M,
 )
 _SIGN_OFF = re.compile(

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.template.defaultfilters import pluralize
 
 from judgments import Attempt, Finding, Judge, JudgmentError, Refinement, State, Verdict, refine
 from triage.assist.checks.checking import judge_for_replies, reply_state
@@ -54,13 +55,22 @@ class Writer:
         if earlier:  # The new text builds on the last, and so on its sources.
             self._research.articles |= dict(earlier[-1].articles)
             self._research.ticket_ids |= set(earlier[-1].drew_on.values_list("pk", flat=True))
-        with self._trace.step("search", "Search the articles") as step:
+        thread = self._thread()
+        return prompt_for(self._draft, earlier, [*self._passages(), thread], budget=self._fifth)
+
+    def _thread(self) -> str:
+        with self._trace.step("read", "Read the thread") as step:
+            heading, turns = self._memory.heading(), self._memory.turns()
+            step.outcome = f"{len(turns)} message{pluralize(len(turns))}."
+            if self._memory.left_out:
+                step.outcome += f" Left out {self._memory.left_out} from other people."
+        return ticket_as_data(heading, turns, budget=2 * self._fifth)
+
+    def _passages(self) -> list[str]:
+        with self._trace.step("read", "Search the articles") as step:
             passages = self._research.passages()
             step.outcome = f"Found {len(passages) or 'nothing'}."
-        thread = ticket_as_data(
-            self._memory.heading(), self._memory.turns(), budget=2 * self._fifth
-        )
-        return prompt_for(self._draft, earlier, [*passages, thread], budget=self._fifth)
+        return passages
 
     def _refine(self, prompt: list[ChatMessage]) -> None:
         *before, last = prompt

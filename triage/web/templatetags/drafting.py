@@ -12,6 +12,7 @@ from triage.assist.drafts.models import MAX_INSTRUCTION_LENGTH, Draft
 from triage.tickets.models import Ticket
 
 register = template.Library()
+register.simple_tag(has_chat_model)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-Kind = Literal["search", "call", "tool", "check"]
+Kind = Literal["read", "call", "tool", "check"]
 
 
 class Step(BaseModel):
