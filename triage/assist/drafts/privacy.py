@@ -18,7 +18,7 @@ _GREETING = re.compile(
 _SIGN_OFF = re.compile(
     r"^[ \t]*(?:--|(?:(?:best|kind|warm|many) )?(?:regards|wishes|thanks)|thank you|best|cheers"
     r"|(?:yours )?(?:sincerely|faithfully|truly)|(?:\w+ ){0,2}grüßen?|cordialement|saludos)"
-    r"[ \t]*(?:[,.!]?[ \t]*\n\s*|, )([^\n]{1,40})$",
+    r"[ \t]*+(?:[,.!]?[ \t]*+\n\s*|, )([^\n]{1,40})$",
     re.I | re.M,
 )
 _NAMED = re.compile(
