@@ -148,6 +148,7 @@ INSTALLED_APPS = [
     "triage.assist.knowledge",
     "triage.assist.checks",
     "triage.assist.drafts",
+    "triage.operations",
     "triage.web",
     "django.contrib.admin",
     "django.contrib.auth",

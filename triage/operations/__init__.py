@@ -1,0 +1,1 @@
+"""Backup, erasure and the state of an installation."""
