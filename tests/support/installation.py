@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import signal
 import socket
 import subprocess
@@ -18,6 +17,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PATIENCE = 60
 FIRST_FIT_SECONDS = 300
+STOP_SPOT_CHECKS = "from triage.learning import drawing; drawing.set_daily_budget(checks=0)"
 
 
 def eventually(condition, *, seconds=PATIENCE):
@@ -82,10 +82,15 @@ class Installation(ExitStack):
             timeout=PATIENCE,
         )
 
+    def shell(self, code):
+        """Runs Python with the models imported, and gives what it prints."""
+        done = self.run("shell", "--verbosity=0", "-c", code)
+        assert not done.returncode, done.stderr
+        return done.stdout.strip()
+
     def stop_spot_checks(self):
         """A ticket that is drawn by chance would teach nothing."""
-        code = "from triage.learning import drawing; drawing.set_daily_budget(checks=0)"
-        self.run("shell", "-c", code).check_returncode()
+        self.shell(STOP_SPOT_CHECKS)
 
     def start(self, *command):
         log = self.folder / f"{len(self._processes)}.log"
@@ -100,20 +105,14 @@ class Installation(ExitStack):
             )
         process = Process(popen, log)
         self._processes.append(process)
-        self.callback(lambda: print(*command, "\n", log.read_text()))  # Shown if the test fails.
+        self.push(lambda failure, *_: self._show(process, failure))
         self.callback(process.stop)
         return process
 
-    def start_module(self, *arguments):
-        return self.start(sys.executable, "-m", *arguments)
-
-    def start_redis(self, port):
-        if not shutil.which("redis-server"):
-            pytest.skip("Redis is not installed")
-        self.environment["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
-        redis = self.start("redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "")
-        redis.says("Ready to accept")
-        return redis
+    def _show(self, process, failure):
+        """pytest hides a test's failure from its fixtures, and their output unless there is one."""
+        if failure or "PYTEST_CURRENT_TEST" in os.environ:
+            print(*process.popen.args, "\n", process.log.read_text()[-20_000:])
 
     def serve(self, *options):
         """Gives the running server, and an API client for it."""

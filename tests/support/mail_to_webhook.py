@@ -41,6 +41,4 @@ def _set_up(installation, dovecot, receiver):
         "certificate": mail_servers.certificate(),
     }
     code = SET_UP.format(url=receiver.url, mailbox=mailbox, password=mail_servers.PASSWORD)
-    done = installation.run("shell", "--verbosity=0", "-c", code)
-    assert not done.returncode, done.stderr
-    return done.stdout.strip()
+    return installation.shell(code)
