@@ -26,6 +26,13 @@ class Delivery(models.Model):
     sent_at = models.DateTimeField(null=True)
     changed_at = models.DateTimeField(default=timezone.now, help_text="Tells pages to update.")
 
+    class Meta:
+        indexes = [
+            models.Index(
+                name="reply_failed", fields=["changed_at"], condition=~models.Q(last_error="")
+            )
+        ]
+
     def __str__(self) -> str:
         return f"Delivery of reply {self.pk}"
 

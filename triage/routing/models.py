@@ -23,7 +23,10 @@ class Job(models.Model):
     )
 
     class Meta:
-        indexes = [models.Index(name="job_order", fields=["is_live", "ready_at", "ticket"])]
+        indexes = [
+            models.Index(name="job_order", fields=["is_live", "ready_at", "ticket"]),
+            models.Index(name="job_failed", fields=["ticket"], condition=~models.Q(last_error="")),
+        ]
 
     def __str__(self) -> str:
         return f"Job for #{self.pk}"
