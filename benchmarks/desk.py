@@ -2,14 +2,17 @@
 
 import copy
 import random
+import zlib
 from datetime import timedelta
+from functools import cache
 
 import numpy as np
 from django.db import connection, transaction
-from django.db.models import OuterRef
+from django.db.models import F, OuterRef
 from django.test import Client
 from django.utils import timezone
 
+from benchmarks.copying import copy_tickets
 from judgments import FakeBackend
 from judgments.embeddings import DIMENSIONS, pack, unit
 from triage.accounts.keys import issue_key
@@ -17,7 +20,7 @@ from triage.accounts.models import ApiKey, User
 from triage.assist.knowledge.articles import save_article
 from triage.assist.knowledge.models import Article, Passage
 from triage.backends import get_local_backend
-from triage.criteria.models import Department
+from triage.criteria.models import CriteriaVersion, Department
 from triage.criteria.starter_examples import read_starter_examples
 from triage.intake.accepting import accept_tickets
 from triage.intake.submission import Submission
@@ -26,46 +29,73 @@ from triage.replies.models import SavedReply
 from triage.reports.totalling import count_slice
 from triage.routing.queue.jobs import claim_next
 from triage.routing.queue.judging import judge
-from triage.similarity.sketches import WINDOW, sketch_new_tickets
+from triage.similarity.sketches import sketch_new_tickets, window_start
 from triage.similarity.sketching import sketch_meaning
 from triage.tickets.choices import Routing, Status
 from triage.tickets.clock import keep_time
-from triage.tickets.models import Embedding, Event, Judgment, Message, Tag, Ticket
+from triage.tickets.models import (
+    Embedding,
+    Event,
+    Judgment,
+    Label,
+    Message,
+    Tag,
+    Ticket,
+    TicketQuerySet,
+)
 from triage.tickets.requesters import requester_key
 from triage.tickets.search import index_tickets
 
 ORIGINALS = 400
-AGENTS = 20
-BATCH = 2000
+# This many are made one by one, and the database copies them.
+SEED = 5000
+AGENT, AGENTS = "agent", 20
 SHARE_OPEN = 0.2
+# The originals are all open.
+SEED_OPEN = (SHARE_OPEN * SEED - ORIGINALS) / (SEED - ORIGINALS)
+NOT_OPEN = {Status.RESOLVED: 0.95, Status.SPAM: 0.03, Status.PENDING: 0.02}
+SHARE_SNOOZED = 0.02
+ONE_LABEL_IN = 25
 SHARE_IN_REVIEW = 0.2
 ARTICLES, SAVED_REPLIES = 500, 50
 
 
 class Desk:
-    """Each of `headers` signs someone in, and carries an agent's key with every department."""
+    """Each of the headers signs someone in, and carries an agent's key.
+
+    `narrow_headers` see one department, and the others see them all.
+    """
 
     def __init__(self) -> None:
-        if Ticket.objects.exists():
-            raise SystemExit("This database has tickets. Give the benchmark an empty one.")
+        """In an empty database, or in one that an earlier run filled."""
         self._random = random.Random(0)
         self._departments = list(Department.objects.all())
-        self._agents = [User.objects.create_user(f"agent{number}") for number in range(AGENTS)]
-        for agent in self._agents:
-            agent.departments.set(self._departments)
-        self.headers = self._sign_in(self._agents[0])
-        self.admin_headers = self._sign_in(User.objects.create_superuser("admin"))
+        self._encoder = get_local_backend().encoder
+        agents = User.objects.filter(username__startswith=AGENT).order_by("pk")
+        if not agents.exists():
+            self._found()
+        self._agents = list(agents)
+        self.headers = self.sign_in(self._agents[0], self._departments)
+        self.admin_headers = self.sign_in(User.objects.get(username="admin"), self._departments)
+        self.narrow_headers = self.sign_in(User.objects.get(username="solo"), self._departments[:1])
+
+    def _found(self) -> None:
+        if Ticket.objects.exists():
+            raise SystemExit("This database has tickets. Give the benchmark an empty one.")
+        for number in range(AGENTS):
+            User.objects.create_user(f"{AGENT}{number}").departments.set(self._departments)
+        User.objects.create_user("solo").departments.set(self._departments[:1])
+        User.objects.create_superuser("admin")
         set_daily_budget(checks=0)
         texts = self._random.sample([text for text, _ in read_starter_examples()], ORIGINALS)
         accept_tickets(submissions=[Submission(body=text) for text in texts], source="form")
         while self.judge_one():
             pass
-        originals = Ticket.objects.select_related("judgment").prefetch_related("events")
-        self._originals = list(originals)
-        self._encoder = get_local_backend().encoder
-        self._embeddings = {ticket.body: _made_up_embedding(ticket.pk) for ticket in originals}
-        self._embed(self._originals)
         self._add_knowledge(texts)
+        # Their copies must not look like a burst of new tickets.
+        for pk in Ticket.objects.values_list("pk", flat=True):
+            arrived = timezone.now() - timedelta(days=self._random.uniform(0, 4))
+            Ticket.objects.filter(pk=pk).update(created_at=arrived)
 
     def judge_one(self) -> bool:
         backend = FakeBackend(
@@ -80,14 +110,27 @@ class Desk:
         return job is not None
 
     def grow_to(self, size: int) -> None:
-        while (missing := size - Ticket.objects.count()) > 0:
-            self._store(self._random.choices(self._originals, k=min(BATCH, missing)))
+        if (missing := min(size, SEED) - Ticket.objects.count()) > 0:
+            originals = Ticket.objects.select_related("judgment").prefetch_related("events")
+            self._store(self._random.choices(list(originals[:ORIGINALS]), k=missing))
+        self._settle()
+        if (missing := size - Ticket.objects.count()) > 0:
+            seed = list(Ticket.objects.order_by("pk").values_list("pk", flat=True)[:SEED])
+            copy_tickets(seed, count=missing, agents=[agent.pk for agent in self._agents])
         # As on a real desk, every ticket in similarity's window has an embedding.
-        self._embed(list(Ticket.objects.order_by("-pk")[:WINDOW]))
-        while count_slice() or sketch_new_tickets():
+        self._embed(Ticket.objects.filter(pk__gt=window_start(), embedding=None))
+        while sketch_new_tickets():
             pass
         if connection.vendor == "postgresql":
             connection.cursor().execute("VACUUM ANALYZE")  # As autovacuum would have by now.
+
+    def _settle(self) -> None:
+        """Does at once what the chores would have done by now."""
+        late = Ticket.objects.filter(status=Status.OPEN, breached_at=None)
+        late.filter(due_at__lt=timezone.now()).update(breached_at=F("due_at"), is_counted=False)
+        Event.objects.filter(is_handled=False).update(is_handled=True)
+        while count_slice():
+            pass
 
     def drop_waiting(self) -> None:
         Ticket.objects.filter(routing=Routing.WAITING).delete()
@@ -109,23 +152,37 @@ class Desk:
             for t in tickets
             if t.status == Status.RESOLVED
         )
+        self._label([ticket for ticket in tickets[::ONE_LABEL_IN] if ticket.department])
 
-    def _embed(self, tickets: list[Ticket]) -> None:
+    def _label(self, tickets: list[Ticket]) -> None:
+        version = CriteriaVersion.objects.latest()
+        Label.objects.bulk_create(
+            Label(
+                ticket=ticket,
+                version=version,
+                criterion=version.criteria.roles.department,
+                option=ticket.department.key,
+                origin=Label.Origin.REVIEW,
+                event=ticket.events.last(),
+            )
+            for ticket in tickets
+        )
+
+    def _embed(self, tickets: TicketQuerySet) -> None:
         embeddings = [
-            Embedding(ticket=t, encoder=self._encoder, vector=self._embeddings[t.body])
-            for t in tickets
-            if t.body in self._embeddings
+            Embedding(ticket_id=pk, encoder=self._encoder, vector=_made_up_embedding(body))
+            for pk, body in tickets.values_list("pk", "body")
         ]
-        Embedding.objects.bulk_create(embeddings, ignore_conflicts=True, batch_size=200)
+        Embedding.objects.bulk_create(embeddings, batch_size=200)
 
     def _add_knowledge(self, texts: list[str]) -> None:
         for number in range(ARTICLES):
             body = "\n\n".join(self._random.sample(texts, 15))
             save_article(article=Article(title=f"Article {number}", body=body))
-        passages, embeddings = list(Passage.objects.all()), list(self._embeddings.values())
+        passages = list(Passage.objects.all())
         for passage in passages:
             passage.encoder = self._encoder
-            passage.sketch = sketch_meaning(self._random.choice(embeddings))
+            passage.sketch = sketch_meaning(_made_up_embedding(self._random.choice(texts)))
         Passage.objects.bulk_update(passages, ["encoder", "sketch"], batch_size=200)
         SavedReply.objects.bulk_create(
             SavedReply(title=f"Reply {number}", body=text)
@@ -133,7 +190,7 @@ class Desk:
         )
 
     def _copy(self, original: Ticket) -> Ticket:
-        ticket, is_open = copy.copy(original), self._random.random() < SHARE_OPEN
+        ticket, is_open = copy.copy(original), self._random.random() < SEED_OPEN
         ticket.pk, ticket.is_counted = None, False
         ticket.requester = f"customer{self._random.randrange(30_000)}@example.com"
         ticket.requester_key = requester_key(ticket.requester)
@@ -142,22 +199,27 @@ class Desk:
         if ticket.department_id and (not is_open or self._random.random() < 0.5):
             ticket.assignee = self._random.choice(self._agents)
         if not is_open:
-            ticket.status = Status.RESOLVED
+            ticket.status = self._random.choices(list(NOT_OPEN), list(NOT_OPEN.values()))[0]
+        if ticket.status == Status.RESOLVED:
             ticket.resolved_at = ticket.created_at + timedelta(days=min(days, 0.5))
+        if ticket.can_snooze and self._random.random() < SHARE_SNOOZED:
+            ticket.snoozed_until = timezone.now() + timedelta(days=7)
         return ticket
 
-    def _sign_in(self, user: User) -> dict[str, str]:
+    def sign_in(self, user: User, departments: list[Department]) -> dict[str, str]:
         key = ApiKey(name="benchmark", role="agent")
         secret = issue_key(key)
-        key.departments.set(self._departments)
+        key.departments.set(departments)
         browser, token = Client(), "b" * 32
         browser.force_login(user, "django.contrib.auth.backends.ModelBackend")
         cookies = f"sessionid={browser.cookies['sessionid'].value}; csrftoken={token}"
         return {"Authorization": f"Bearer {secret}", "Cookie": cookies, "X-CSRFToken": token}
 
 
-def _made_up_embedding(seed: int) -> bytes:
+@cache
+def _made_up_embedding(text: str) -> bytes:
     """It costs as much to read and compare as a real one."""
+    seed = zlib.crc32(text.encode())
     return pack(unit(np.random.default_rng(seed).normal(size=(5, DIMENSIONS))))
 
 

@@ -61,7 +61,7 @@ def count_slice() -> int:
     old = Contribution.objects.filter(Q(ticket__in=tickets) | Q(pk__in=deleted))
     # Imported history was another desk's work.
     new = _contributions([ticket for ticket in tickets if not ticket.is_history], zone)
-    _apply(_difference(list(old), new))
+    apply_changes(difference(list(old), new))
     old.delete()
     Contribution.objects.bulk_create(new)
     _uncounted().filter(pk__in=[ticket.pk for ticket in tickets]).update(is_counted=True)
@@ -124,7 +124,7 @@ def _criteria(tickets: Sequence[Ticket]) -> dict[int, Criteria]:
     return {ticket.pk: by_judgment.get(ticket.judgment_id, latest) for ticket in tickets}
 
 
-def _difference(
+def difference(
     old: Sequence[Contribution], new: Sequence[Contribution]
 ) -> dict[Place, Counter[str]]:
     changes: dict[Place, Counter[str]] = defaultdict(Counter)
@@ -136,7 +136,7 @@ def _difference(
     return {place: change for place, change in changes.items() if any(change.values())}
 
 
-def _apply(changes: dict[Place, Counter[str]]) -> None:
+def apply_changes(changes: dict[Place, Counter[str]]) -> None:
     """Replaces each changed place's rows by one, or by none if nothing is left there."""
     same_days = DayTotal.objects.filter(day__in={day for day, _, _ in changes})
     places = same_days.values_list("pk", "day", "department", "assignee")
