@@ -9,8 +9,9 @@ import httpx
 
 from judgments.answers import Result
 from judgments.backend import State, check_request
-from judgments.errors import AccessDenied, BackendUnavailable, InvalidAnswer
+from judgments.errors import AccessDenied, BackendUnavailable
 from judgments.questions import Questions, dump_questions
+from judgments.systemone.bodies import read_before
 from judgments.systemone.failures import failure_for
 from judgments.systemone.responses import read_result
 
@@ -18,7 +19,7 @@ DEFAULT_BASE_URL = "https://api.typesafe.ai"
 DEFAULT_MODEL = "jev-latest"
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 30.0
-MAX_RESPONSE_BYTES = 8 * 1024 * 1024
+MAX_RESPONSE_MB = 8
 
 logger = logging.getLogger("judgments.systemone")
 
@@ -77,7 +78,7 @@ class SystemOneBackend:
             with self._client.stream(
                 "POST", self._url, content=body, headers=self._headers()
             ) as response:
-                content = _read_before(deadline, response)
+                content = read_before(deadline, response, megabytes=MAX_RESPONSE_MB)
         except httpx.TimeoutException:
             raise BackendUnavailable(
                 f"The backend did not answer within {self._timeout:g} s."
@@ -97,15 +98,3 @@ class SystemOneBackend:
             raise AccessDenied("The API key has a character that no key has. Copy it again.")
         authorization = {"Authorization": f"Bearer {self._api_key}"} if self._api_key else {}
         return {"Content-Type": "application/json", **authorization}
-
-
-def _read_before(deadline: float, response: httpx.Response) -> bytes:
-    """httpx times each read alone, which a server that drips bytes would never trip."""
-    content = bytearray()
-    for chunk in response.iter_bytes():
-        content += chunk
-        if monotonic() > deadline:
-            raise httpx.ReadTimeout("The response took too long.")
-        if len(content) > MAX_RESPONSE_BYTES:
-            raise InvalidAnswer("The backend's response is larger than 8 MB.")
-    return bytes(content)

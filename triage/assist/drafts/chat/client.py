@@ -8,10 +8,12 @@ from typing import Any
 
 import httpx
 
+from judgments import InvalidAnswer
+from judgments.systemone.bodies import read_before
 from triage.assist.drafts.chat.completions import ChatMessage, Completion, read_completion
 from triage.assist.drafts.chat.failures import ChatError, LimitRefused, PassingError, refusal_in
 
-MAX_RESPONSE_BYTES = 1024 * 1024
+MAX_RESPONSE_MB = 1
 SECONDS_TO_CONNECT = 10
 
 
@@ -45,7 +47,10 @@ class ChatClient:
                 headers=self._headers(),
                 timeout=httpx.Timeout(self.timeout, connect=min(self.timeout, SECONDS_TO_CONNECT)),
             ) as response:
-                content = _read_before(deadline, response)
+                content = read_before(deadline, response, megabytes=MAX_RESPONSE_MB)
+        except InvalidAnswer:
+            too_large = f"The chat model's response is larger than {MAX_RESPONSE_MB} MB."
+            raise ChatError(too_large) from None
         except (httpx.ReadTimeout, httpx.WriteTimeout):
             raise ChatError(f"The chat model did not answer within {self.timeout:g} s.") from None
         except (httpx.InvalidURL, httpx.UnsupportedProtocol):
@@ -70,15 +75,3 @@ def completions_url(base_url: str) -> httpx.URL:
     if not path.endswith("/chat/completions"):
         path += "/chat/completions" if re.search(r"/v\d", path) else "/v1/chat/completions"
     return url.copy_with(path=path)
-
-
-def _read_before(deadline: float, response: httpx.Response) -> bytes:
-    """httpx times each read alone, which a server that drips bytes would never trip."""
-    content = bytearray()
-    for chunk in response.iter_bytes():
-        content += chunk
-        if monotonic() > deadline:
-            raise httpx.ReadTimeout("The response took too long.")
-        if len(content) > MAX_RESPONSE_BYTES:
-            raise ChatError("The chat model's response is larger than 1 MB.")
-    return bytes(content)
