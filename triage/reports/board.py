@@ -2,33 +2,15 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
-from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from triage.accounts.models import User
 from triage.criteria.models import Department
-from triage.tickets.choices import PRIORITIES, Priority, Routing, Status
-from triage.tickets.filters import DUE_SOON
-from triage.tickets.models import Ticket, due_by
+from triage.reports.census import Group, groups_for
+from triage.tickets.choices import PRIORITIES, Priority, Routing
 
 REVIEW_PATIENCE = timedelta(hours=1)
-
-
-class Group(NamedTuple):
-    """The open tickets of one department, routing and priority."""
-
-    department: int
-    routing: str
-    priority: int
-    total: int
-    awake: int
-    oldest: datetime
-    mine: int
-    unassigned: int
-    due_soon: int
-    overdue: int
 
 
 @dataclass
@@ -50,8 +32,12 @@ class Row:
 
 @dataclass
 class Board:
-    """Snoozed tickets count only as that, and among those that are due."""
+    """Snoozed tickets count only as that, and among those that are due.
 
+    `counted_at` is None unless the counts are older than the page.
+    """
+
+    counted_at: datetime | None = None
     rows: list[Row] = field(default_factory=list)
     mine: int = 0
     unassigned: int = 0
@@ -95,9 +81,10 @@ class Board:
 
 
 def board_for(user: User) -> Board:
-    board = Board()
+    groups, counted_at = groups_for(user)
+    board = Board(counted_at)
     rows = {department.pk: Row(department) for department in Department.objects.all()}
-    for group in _groups(user):
+    for group in groups:
         board.add(group)
         if group.awake and (row := rows.get(group.department)):
             row.total.add(group.awake, group.oldest)
@@ -109,24 +96,3 @@ def board_for(user: User) -> Board:
         if row.total.count or (not row.department.is_retired and (user.is_admin or pk in own))
     ]
     return board
-
-
-def _groups(user: User) -> list[Group]:
-    """Every page shows these counts, so they come from one pass over one index."""
-    now = timezone.now()
-    awake = Q(snoozed_until=None) | Q(snoozed_until__lte=now)
-    groups = (
-        Ticket.objects.visible_to(user)
-        .filter(status=Status.OPEN)
-        .values("department", "routing", "priority")
-        .annotate(
-            total=Count("*"),
-            awake=Count("pk", filter=awake),
-            oldest=Min("created_at", filter=awake),
-            mine=Count("pk", filter=Q(assignee=user) & awake),
-            unassigned=Count("pk", filter=Q(assignee=None) & awake),
-            due_soon=Count("pk", filter=due_by(now + DUE_SOON)),
-            overdue=Count("pk", filter=due_by(now)),
-        )
-    )
-    return [Group(**group) for group in groups]

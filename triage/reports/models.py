@@ -57,3 +57,36 @@ class Contribution(models.Model):
 
     def __str__(self) -> str:
         return f"Contribution of #{self.ticket_id}"
+
+
+class Census(models.Model):
+    """When a large desk's open tickets were last counted. There is one row at most."""
+
+    taken_at = models.DateTimeField(null=True)
+    due_at = models.DateTimeField(help_text="Put off by whoever starts the next count.")
+
+    def __str__(self) -> str:
+        return f"Census of {self.taken_at}"
+
+
+class OpenCount(models.Model):
+    """The open tickets of one department, routing, priority and assignee, at the last census."""
+
+    # Unconstrained, because either may be deleted while a count is under way.
+    department = models.ForeignKey(
+        Department, models.DO_NOTHING, null=True, db_index=False, db_constraint=False
+    )
+    assignee = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.DO_NOTHING, null=True, db_index=False, db_constraint=False
+    )
+    routing = models.CharField(max_length=10)
+    priority = models.SmallIntegerField()
+
+    total = models.IntegerField()
+    awake = models.IntegerField()
+    oldest = models.DateTimeField(null=True, help_text="Of those that are awake.")
+    due_soon = models.IntegerField()
+    overdue = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.total} open"
