@@ -19,10 +19,10 @@ from triage.learning.examples import remove_starter_examples
 from triage.reports.quality import quality_for
 from triage.routing.models import Job
 from triage.routing.publishing import publish
+from triage.routing.queue.dispatching import judge_waiting
 from triage.routing.reviewing.spot_checks import answer_spot_check, next_spot_check
 from triage.routing.reviewing.turns import give_verdict, next_to_review
 from triage.routing.reviewing.verdicts import NOT_FOR_US
-from triage.routing.tasks import judge_waiting
 from triage.routing.training.runs import train_once
 from triage.tickets.choices import Routing
 from triage.tickets.models import Ticket

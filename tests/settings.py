@@ -30,4 +30,7 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Tests that need chance or 1,640 examples ask for them.
 SPOT_CHECKS_A_DAY = 0
 STARTER_EXAMPLES = False
+# Scripted replies go to tickets in order, and at once.
+JUDGMENTS_AT_ONCE = 1
+BACKEND_RATE_LIMIT = 0
 WHITENOISE_AUTOREFRESH = True  # Otherwise each new client scans the static files.

@@ -30,6 +30,10 @@ BACKEND = env.str("TRIAGE_BACKEND", "local")
 SYSTEMONE_BASE_URL = env.str("TYPESAFE_BASE_URL", systemone.DEFAULT_BASE_URL)
 SYSTEMONE_API_KEY = env.str("TYPESAFE_API_KEY", "")
 SYSTEMONE_MODEL = env.str("TYPESAFE_DEFAULT_MODEL", systemone.DEFAULT_MODEL)
+# Requests a minute to a hosted backend, from all processes together. 0 means no limit.
+BACKEND_RATE_LIMIT = max(0, env.int("TRIAGE_BACKEND_RATE_LIMIT", 1200))
+# In each worker. Three keep the local models' threads busy.
+JUDGMENTS_AT_ONCE = max(1, env.int("TRIAGE_JUDGMENTS_AT_ONCE", 3 if BACKEND == "local" else 16))
 MODEL_THREADS = env.int("TRIAGE_MODEL_THREADS", None)
 JUDGMENT_DEADLINE = timedelta(seconds=env.int("TRIAGE_JUDGMENT_DEADLINE", 120))
 # What a new database starts with. Admins change both afterwards.

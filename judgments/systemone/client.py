@@ -41,7 +41,9 @@ class SystemOneBackend:
         self._api_key = api_key.strip()
         self._timeout = timeout
         self._tries = tries
-        self._client = httpx.Client(timeout=timeout)
+        # Threads share the client, and each call in flight needs a connection to keep.
+        limits = httpx.Limits(max_connections=None, max_keepalive_connections=None)
+        self._client = httpx.Client(timeout=timeout, limits=limits)
 
     def ask(self, state: State, questions: Questions) -> Result:
         check_request(state, questions)

@@ -9,9 +9,9 @@ from triage.errors import Refused
 from triage.learning import examples
 from triage.learning.lessons import gather_lessons
 from triage.learning.schedule import training_turn
+from triage.routing.queue.dispatching import judge_waiting
 from triage.routing.queue.download import current_download
 from triage.routing.queue.sweeping import show_overdue
-from triage.routing.tasks import judge_waiting
 from triage.routing.training.runs import train_once
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("local_models")]

@@ -11,11 +11,12 @@ from triage.routing.actions.annotating import add_note, add_tag
 from triage.routing.actions.handling import claim_ticket
 from triage.routing.actions.labelling import label_ticket
 from triage.routing.models import Job
+from triage.routing.queue.dispatching import judge_waiting
 from triage.routing.queue.jobs import claim_next, job_of, latest_failure
 from triage.routing.queue.judging import judge
 from triage.routing.queue.untouched import untouched_tickets
 from triage.routing.reviewing.turns import hold
-from triage.routing.tasks import judge_waiting, sweep
+from triage.routing.tasks import sweep
 from triage.routing.training.runs import train_once
 from triage.tickets.models import Ticket
 from triage.tickets.presence import note_visit

@@ -2,8 +2,8 @@ import pytest
 
 from judgments import BackendUnavailable
 from tests.support.desk import arrive, fresh, whereabouts
+from triage.routing.queue.dispatching import judge_waiting
 from triage.routing.queue.download import DOWNLOAD_SHARE, current_download
-from triage.routing.tasks import judge_waiting
 
 pytestmark = pytest.mark.django_db
 

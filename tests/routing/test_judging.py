@@ -10,8 +10,9 @@ from triage.celery import app
 from triage.intake.samples import add_samples
 from triage.routing.models import Job, ModelDownload
 from triage.routing.queue import jobs
+from triage.routing.queue.dispatching import judge_waiting
 from triage.routing.queue.judging import judge
-from triage.routing.tasks import judge_waiting, sweep
+from triage.routing.tasks import sweep
 from triage.tickets.models import Judgment, Label
 
 pytestmark = pytest.mark.django_db

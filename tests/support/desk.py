@@ -16,7 +16,7 @@ from triage.intake.accepting import accept_ticket
 from triage.intake.submission import Submission
 from triage.routing.models import Job
 from triage.routing.publishing import publish
-from triage.routing.tasks import judge_waiting
+from triage.routing.queue.dispatching import judge_waiting
 
 PASSWORD = "correct horse battery"
 

@@ -16,6 +16,7 @@ from triage.criteria.models import CriteriaVersion
 from triage.learning.standings import digest
 from triage.learning.subjects import HostedSubject
 from triage.replay.models import PaidAnswer, Replay
+from triage.routing.queue.pacing import LONGEST_PAUSE_SECONDS, Paced
 from triage.tickets.models import Ticket
 
 
@@ -61,7 +62,8 @@ class HostedAnswers:
         known = self._known(ticket)
         questions = self._criteria.questions
         if missing := {k: q for k, q in questions.items() if self._wanted[k] not in known}:
-            result = get_backend().ask(ticket_state(ticket.subject, ticket.body), missing)
+            backend = Paced(get_backend(), patience=2 * LONGEST_PAUSE_SECONDS)
+            result = backend.ask(ticket_state(ticket.subject, ticket.body), missing)
             bought = {self._wanted[key]: answer for key, answer in result.dump_answers().items()}
             self._keep(ticket, bought)
             known |= bought

@@ -32,6 +32,15 @@ class Job(models.Model):
         return f"Job for #{self.pk}"
 
 
+class Pace(models.Model):
+    """One row, through which all processes share a hosted backend's rate limit."""
+
+    next_call_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Next call at {self.next_call_at}"
+
+
 class ReviewHold(models.Model):
     """Keeps a ticket for one reviewer, for as long as their page stays open."""
 

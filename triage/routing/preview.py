@@ -11,6 +11,7 @@ from triage.errors import Refused
 from triage.learning.active import active_backend
 from triage.learning.standings import thresholds_in_force
 from triage.routing.decision import Content, Decision, Facts, decide
+from triage.routing.queue.pacing import Paced
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def preview(content: Content, criteria: Criteria) -> Preview:
         raise Refused("The models are still downloading. Try again when they are ready.")
     state = ticket_state(content.subject, content.body)
     try:
-        result = active_backend().ask(state, criteria.questions)
+        result = Paced(active_backend()).ask(state, criteria.questions)
     except JudgmentError as error:
         raise Refused(f"{error} {error.detail}".strip()) from error
     names = {option.id: option.name for option in criteria.department.options}

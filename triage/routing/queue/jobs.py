@@ -58,22 +58,25 @@ def is_live_ticket_waiting() -> bool:
     return Job.objects.filter(is_live__in=[True], ready_at__lte=timezone.now() + LEASE).exists()
 
 
+def next_ready(*, only_live: bool = False) -> Job | None:
+    return _ready(is_live=True).first() or (None if only_live else _ready(is_live=False).first())
+
+
 def claim_next() -> Job | None:
-    """One job at a time, so a crash is charged to the ticket that caused it and no other."""
-    for is_live in (True, False):
-        while job := _ready(is_live).first():
-            if _claim(job):
-                return job
+    while job := next_ready():
+        if claim(job):
+            return job
     return None
 
 
-def _ready(is_live: bool) -> QuerySet[Job]:
+def _ready(*, is_live: bool) -> QuerySet[Job]:
     # `in` makes SQLite use the index, which a bare boolean column does not.
     ready = Job.objects.filter(is_live__in=[is_live], ready_at__lte=timezone.now())
     return ready.order_by("ready_at", "ticket_id")
 
 
-def _claim(job: Job) -> bool:
+def claim(job: Job) -> bool:
+    """False if another worker was first."""
     unclaimed = Job.objects.filter(pk=job.pk, attempts=job.attempts, lease=job.lease)
     if job.lease:
         job.crashes += 1  # The last worker never came back.

@@ -30,34 +30,41 @@ LONGEST_BACKOFF = 30
 LONGEST_RETRY_AFTER = 3600
 
 
+class Inquiry(NamedTuple):
+    """What a job asks the backend. With no questions, the job is only finished."""
+
+    job: Job
+    version: CriteriaVersion
+    state: str = ""
+    questions: Mapping[str, Question] = {}
+    follow_up: Message | None = None
+
+
 class _Answered(NamedTuple):
     result: Result
     seconds: float
 
 
+Outcome = _Answered | JudgmentError | None
+
+
 def judge(job: Job, backend: Backend) -> JudgmentError | None:
-    """Returns the failure, if there was one. It has been recorded."""
-    try:
-        _judge(job, backend)
-    except JudgmentError as error:
-        logger.warning("Ticket #%s was not judged: %s", job.pk, error)
-        _record_failure(job, error)
-        return error
-    return None
+    inquiry = inquiry_for(job)
+    return record(inquiry, ask(inquiry, backend))
 
 
-def _judge(job: Job, backend: Backend) -> None:
+def inquiry_for(job: Job) -> Inquiry:
     """A ticket's first text goes before its follow-ups."""
     ticket = Ticket.objects.only("subject", "body", "judgment").filter(pk=job.pk).first()
+    version = CriteriaVersion.objects.latest()
     if ticket and ticket.judgment_id and (follow_up := next_follow_up(ticket)):
-        _judge_follow_up(job, follow_up, backend)
-    elif ticket and _is_wanted(ticket):
-        version = CriteriaVersion.objects.latest()
+        state = ticket_state("", follow_up.body)
+        questions = follow_up_questions(version.criteria) if state else {}
+        return Inquiry(job, version, state, questions, follow_up)
+    if ticket and _is_wanted(ticket):
         state = ticket_state(ticket.subject, ticket.body)
-        _record_judgment(job, version, _ask(job, backend, state, version.criteria.questions))
-    else:
-        with transaction.atomic():
-            _finish(job)
+        return Inquiry(job, version, state, version.criteria.questions)
+    return Inquiry(job, version)
 
 
 def _is_wanted(ticket: Ticket) -> bool:
@@ -65,30 +72,39 @@ def _is_wanted(ticket: Ticket) -> bool:
     return ticket.judgment_id is None or untouched_tickets().filter(pk=ticket.pk).exists()
 
 
-def _judge_follow_up(job: Job, follow_up: Message, backend: Backend) -> None:
-    version = CriteriaVersion.objects.latest()
-    questions = follow_up_questions(version.criteria)
-    state = ticket_state("", follow_up.body)
-    answered = _ask(job, backend, state, questions) if questions and state else None
-    with transaction.atomic():
-        if (ticket := _finish(job, follow_up)) and answered:
-            apply_follow_up(ticket, _store(ticket, version, answered))
-
-
-def _ask(job: Job, backend: Backend, state: str, questions: Mapping[str, Question]) -> _Answered:
-    if job.crashes >= MAX_CRASHES:
-        raise JudgmentError(f"The worker stopped {MAX_CRASHES} times while judging this ticket.")
+def ask(inquiry: Inquiry, backend: Backend) -> Outcome:
+    """Makes no query, so any thread may call it."""
+    if not inquiry.questions:
+        return None
+    if inquiry.job.crashes >= MAX_CRASHES:
+        return JudgmentError(f"The worker stopped {MAX_CRASHES} times while judging this ticket.")
     started = time.monotonic()
     try:
-        return _Answered(backend.ask(state, questions), seconds=time.monotonic() - started)
-    except JudgmentError:
-        raise
+        result = backend.ask(inquiry.state, inquiry.questions)
+    except JudgmentError as error:
+        return error
     except Exception as error:
         name = log_without_message(logger, error)
-        raise JudgmentError(f"Judging ended in an unexpected error ({name}).") from None
+        return JudgmentError(f"Judging ended in an unexpected error ({name}).")
+    return _Answered(result, seconds=time.monotonic() - started)
 
 
-def _finish(job: Job, follow_up: Message | None = None) -> Ticket | None:
+def record(inquiry: Inquiry, outcome: Outcome) -> JudgmentError | None:
+    """Returns the failure, if that is what was recorded."""
+    if isinstance(outcome, JudgmentError):
+        logger.warning("Ticket #%s was not judged: %s", inquiry.job.pk, outcome)
+        _record_failure(inquiry.job, outcome)
+        return outcome
+    with transaction.atomic():
+        if (ticket := _finish(inquiry.job, inquiry.follow_up)) and outcome:
+            if inquiry.follow_up:
+                apply_follow_up(ticket, _store(ticket, inquiry.version, outcome))
+            elif _is_wanted(ticket):
+                _apply_judgment(ticket, inquiry.version, outcome)
+    return None
+
+
+def _finish(job: Job, follow_up: Message | None) -> Ticket | None:
     """Gives the locked ticket if the job was still ours. Any other follow-up gets a new job."""
     ticket = lock(job.pk)
     finished, _ = still_leased(job).delete()
@@ -101,11 +117,8 @@ def _finish(job: Job, follow_up: Message | None = None) -> Ticket | None:
     return ticket
 
 
-@transaction.atomic
-def _record_judgment(job: Job, version: CriteriaVersion, answered: _Answered) -> None:
-    ticket, result = _finish(job), answered.result
-    if not (ticket and _is_wanted(ticket)):
-        return
+def _apply_judgment(ticket: Ticket, version: CriteriaVersion, answered: _Answered) -> None:
+    result = answered.result
     ticket.failure = ""
     ticket.judgment = _store(ticket, version, answered)
     if result.embedding:

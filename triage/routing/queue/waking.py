@@ -21,6 +21,6 @@ def wake_workers() -> None:
 def _send() -> None:
     _pending.release()
     try:
-        app.send_task("triage.judge_waiting", ignore_result=True, retry=False)
+        app.send_task("triage.wake", ignore_result=True, retry=False)
     except Exception as error:
         logger.warning("Could not wake a worker (%s). The next sweep will.", type(error).__name__)

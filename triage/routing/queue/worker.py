@@ -1,0 +1,62 @@
+"""A worker process judges on a thread of its own, so that no ticket waits behind a chore."""
+
+import logging
+import sys
+import threading
+import time
+from collections.abc import Callable
+
+from django.db import connection
+
+from triage.background import in_background
+from triage.logs import log_without_message
+from triage.routing.queue.dispatching import Dispatcher
+
+logger = logging.getLogger(__name__)
+
+SECONDS_AFTER_ERROR = 1
+
+
+class JudgingThread:
+    """Starts when first woken, which is after Celery has forked."""
+
+    def __init__(self) -> None:
+        self._dispatcher = Dispatcher()
+        self._thread: threading.Thread | None = None
+        self._starting = threading.Lock()
+        self._is_stopping = False
+
+    def wake(self) -> None:
+        with self._starting:
+            self._thread = self._thread or in_background(self._run, name="judging")
+        self._dispatcher.wake()
+
+    def stop(self, *, seconds: float) -> None:
+        """Lets the tickets in hand finish, so that stopping is not counted as their crash."""
+        self._is_stopping = True
+        self._dispatcher.wake()
+        if self._thread:
+            self._thread.join(seconds)
+
+    def _run(self) -> None:
+        # Beside a busy thread, such as an import's, each query waits this long to get Python back.
+        sys.setswitchinterval(0.001)
+        while not self._is_stopping:
+            _survive(self._dispatcher.step)
+            self._dispatcher.wait()
+        _survive(self._dispatcher.store_answers)
+        while self._dispatcher.is_busy:
+            self._dispatcher.wait()
+            _survive(self._dispatcher.store_answers)
+
+
+def _survive(work: Callable[[], object]) -> None:
+    try:
+        work()
+    except Exception as error:
+        log_without_message(logger, error)
+        connection.close()
+        time.sleep(SECONDS_AFTER_ERROR)
+
+
+judging_thread = JudgingThread()
