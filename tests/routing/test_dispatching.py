@@ -80,9 +80,9 @@ def test_after_a_crash_each_ticket_runs_alone(service, later, monkeypatch):
     suspects = [arrive().pk for _ in range(3)]
     for _ in suspects:
         jobs.claim_next()
-    later(30)
+    later(10)
     before = arrive()
-    later(31)
+    later(10)
     after = arrive()
     company, judge = {}, dispatching.judge
 
@@ -95,6 +95,17 @@ def test_after_a_crash_each_ticket_runs_alone(service, later, monkeypatch):
     judge_waiting()
     assert company == dict.fromkeys(suspects, 1)
     assert [whereabouts(ticket)[0] for ticket in (before, after)] == ["auto"] * 2
+
+
+def test_a_slow_call_keeps_its_lease(answering, later):
+    arrive()
+    dispatcher = start_all(Dispatcher())
+    for _ in range(3):
+        later(10)
+        dispatcher.keep_leases()
+    assert jobs.claim_next() is None
+    answering.set()
+    finish(dispatcher)
 
 
 def test_workers_share_the_rate_and_the_next_turn_goes_to_a_live_ticket(service, settings, later):

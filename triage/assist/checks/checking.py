@@ -11,6 +11,7 @@ from triage.assist.checks.models import ReplyCriterion
 from triage.backends import awaits_models, get_backend, get_local_backend
 from triage.errors import Refused
 from triage.replies.models import MAX_REPLY_LENGTH
+from triage.routing.queue.pacing import Paced
 from triage.text import storable
 from triage.tickets.models import Message, Ticket
 
@@ -59,7 +60,7 @@ def _backend() -> Backend:
     if awaits_models():
         raise Refused("The models are still downloading. Replies can be checked after that.")
     # Someone is waiting and can ask again, so a hosted backend is tried once.
-    return ReplyBackend(get_local_backend()) if _is_local() else get_backend(tries=1)
+    return ReplyBackend(get_local_backend()) if _is_local() else Paced(get_backend(tries=1))
 
 
 def _is_local() -> bool:

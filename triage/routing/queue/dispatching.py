@@ -13,7 +13,7 @@ from triage.learning.active import active_backend
 from triage.logs import log_without_message
 from triage.routing.models import Job
 from triage.routing.queue.download import prepare_backend
-from triage.routing.queue.jobs import claim, next_ready
+from triage.routing.queue.jobs import claim, next_ready, renew_leases
 from triage.routing.queue.judging import Inquiry, Outcome, ask, inquiry_for, judge, record
 from triage.routing.queue.pacing import book_call, pause_if_asked
 
@@ -34,12 +34,13 @@ def judge_waiting() -> None:
 
 
 class Dispatcher:
-    """One thread calls `step` and `wait` by turns. Any thread may call `wake`."""
+    """One thread calls `step` and `wait` by turns. Any may call `wake` and `keep_leases`."""
 
     def __init__(self) -> None:
         self._slots: int = settings.JUDGMENTS_AT_ONCE
         self._callers = ThreadPoolExecutor(self._slots, thread_name_prefix="ask")
         self._in_flight: dict[Future[Outcome], Inquiry] = {}
+        self._alone: list[Job] = []
         self._woken = threading.Event()
         self._rest = 0.0
         self._rests_until = self._next_turn_at = self._prepared_until = 0.0
@@ -51,6 +52,10 @@ class Dispatcher:
     def wake(self) -> None:
         self._woken.set()
 
+    def keep_leases(self) -> None:
+        if in_hand := [inquiry.job for inquiry in self._in_flight.copy().values()] or self._alone:
+            renew_leases(in_hand)
+
     def wait(self) -> None:
         held_for = self._held_until - time.monotonic()
         self._woken.wait(held_for if 0 < held_for < POLL_SECONDS else POLL_SECONDS)
@@ -61,7 +66,10 @@ class Dispatcher:
         self.store_answers()
         if not (self._has_room() and self._is_prepared() and (job := self._claim_next())):
             return False
-        self._start(job)
+        if job.crashes:
+            self._judge_alone(job)
+        else:
+            self._start(job)
         self.wake()
         return True
 
@@ -108,14 +116,18 @@ class Dispatcher:
         return None if job and (job.lease or job.crashes) and self._in_flight else job
 
     def _start(self, job: Job) -> None:
-        if job.crashes:
-            # Alone, so that another crash is charged to the ticket that caused it and no other.
-            self._learn_from(judge(job, active_backend()))
-            return
         inquiry = inquiry_for(job)
         call = self._callers.submit(ask, inquiry, active_backend())
         self._in_flight[call] = inquiry
         call.add_done_callback(lambda _: self.wake())
+
+    def _judge_alone(self, job: Job) -> None:
+        """So that another crash is charged to the ticket that caused it and no other."""
+        self._alone = [job]
+        try:
+            self._learn_from(judge(job, active_backend()))
+        finally:
+            self._alone = []
 
     def _learn_from(self, error: JudgmentError | None) -> None:
         if not isinstance(error, BackendUnavailable | AccessDenied):

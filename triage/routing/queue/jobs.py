@@ -14,7 +14,8 @@ from triage.routing.queue.waking import wake_workers
 from triage.tickets.choices import Status
 from triage.tickets.models import Ticket
 
-LEASE = timedelta(seconds=60)
+# Renewed while the worker lives.
+LEASE = timedelta(seconds=15)
 MAX_CRASHES = 3
 
 
@@ -91,6 +92,11 @@ def claim(job: Job) -> bool:
 
 def still_leased(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, lease=job.lease)
+
+
+def renew_leases(jobs: Sequence[Job]) -> None:
+    ids, leases = [job.pk for job in jobs], [job.lease for job in jobs]
+    Job.objects.filter(pk__in=ids, lease__in=leases).update(ready_at=timezone.now() + LEASE)
 
 
 def expire_leases() -> None:

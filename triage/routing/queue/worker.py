@@ -9,8 +9,10 @@ from collections.abc import Callable
 from django.db import connection
 
 from triage.background import in_background
+from triage.heartbeat import heartbeat
 from triage.logs import log_without_message
 from triage.routing.queue.dispatching import Dispatcher
+from triage.routing.queue.jobs import LEASE
 
 logger = logging.getLogger(__name__)
 
@@ -41,13 +43,13 @@ class JudgingThread:
     def _run(self) -> None:
         # Beside a busy thread, such as an import's, each query waits this long to get Python back.
         sys.setswitchinterval(0.001)
-        while not self._is_stopping:
-            _survive(self._dispatcher.step)
-            self._dispatcher.wait()
-        _survive(self._dispatcher.store_answers)
-        while self._dispatcher.is_busy:
-            self._dispatcher.wait()
-            _survive(self._dispatcher.store_answers)
+        with heartbeat(self._dispatcher.keep_leases, every=LEASE / 5):
+            while not self._is_stopping:
+                _survive(self._dispatcher.step)
+                self._dispatcher.wait()
+            while self._dispatcher.is_busy:
+                self._dispatcher.wait()
+                _survive(self._dispatcher.store_answers)
 
 
 def _survive(work: Callable[[], object]) -> None:
