@@ -1,7 +1,7 @@
 import os
 
 from celery import Celery
-from celery.signals import task_prerun
+from celery.signals import setup_logging, task_prerun
 from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "triage.settings")
@@ -15,3 +15,8 @@ app.autodiscover_tasks()
 def check_connection(**_: object) -> None:
     """As Django does before a request, so that a worker outlives a restart of the database."""
     close_old_connections()
+
+
+@setup_logging.connect
+def _keep_our_logging(**_: object) -> None:
+    """Celery sets up handlers of its own unless this signal has a receiver."""

@@ -1,10 +1,13 @@
-"""Catches a mistyped environment variable at start, instead of at the first ticket."""
+"""Catches a mistyped or unsafe environment variable at start, instead of at the first ticket."""
 
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.checks import Error
+
+SHORTEST_SECRET = 32
+MAKE_SECRET = "python3 -c 'import secrets; print(secrets.token_hex(32))'"
 
 
 def check_backend(**_: Any) -> list[Error]:
@@ -20,3 +23,15 @@ def check_public_url(**_: Any) -> list[Error]:
         return []
     hint = "Give a scheme and a host, with no path: https://triage.example.com"
     return [Error(f"TRIAGE_URL is {settings.PUBLIC_URL!r}.", hint=hint, id="triage.E002")]
+
+
+def check_secret_key(**_: Any) -> list[Error]:
+    hint = f"Set TRIAGE_SECRET_KEY, for every process, to one result of: {MAKE_SECRET}"
+    if settings.REDIS_URL and not settings.GIVEN_SECRET_KEY:
+        message = "With REDIS_URL there are several processes, and each could make its own secret."
+        return [Error(message, hint=hint, id="triage.E003")]
+    is_weak = len(settings.SECRET_KEY) < SHORTEST_SECRET or len(set(settings.SECRET_KEY)) < 5
+    if is_weak and (settings.REDIS_URL or settings.PUBLIC_URL):
+        message = f"TRIAGE_SECRET_KEY needs at least {SHORTEST_SECRET} random characters."
+        return [Error(message, hint=hint, id="triage.E004")]
+    return []

@@ -1,8 +1,9 @@
 """Use as `gunicorn -c python:triage.gunicorn`. Flags such as `--bind` override these."""
 
-from triage.settings import WEB_THREADS
+from triage.settings import LOGGING, WEB_THREADS
 
 wsgi_app = "triage.wsgi"
 bind = "127.0.0.1:8000"
 workers = 2
 threads = WEB_THREADS
+logconfig_dict = LOGGING

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 from judgments import systemone
@@ -83,7 +84,6 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "beat-schedule")
 CHORE_SECONDS = {
     "sweep": 1,
@@ -98,6 +98,7 @@ CHORE_SECONDS = {
     "fetch_mail": 5,
     "find_incidents": 5,
     "total_days": 5,
+    "check_in": 5,
     "prune_deliveries": 600,
 }
 CELERY_BEAT_SCHEDULE = {
@@ -109,7 +110,8 @@ CELERY_BEAT_SCHEDULE = {
 
 DEBUG = env.bool("TRIAGE_DEBUG", False)
 # Not through `env`, which would take a key that starts with $ for another variable's name.
-SECRET_KEY = os.environ.get("TRIAGE_SECRET_KEY") or stored_secret(DATA_DIR)
+GIVEN_SECRET_KEY = os.environ.get("TRIAGE_SECRET_KEY")
+SECRET_KEY = GIVEN_SECRET_KEY or stored_secret(DATA_DIR)
 PUBLIC_URL = env.str("TRIAGE_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
@@ -117,7 +119,16 @@ if PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    # Monitors call each process directly, and not through the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Browsers preload only whole domains, which is not for one application on them to ask.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+# How many proxies add to X-Forwarded-For. We speak no TLS, so https means at least one.
+PROXIES = env.int("TRIAGE_PROXIES", 1 if PUBLIC_URL.startswith("https://") else 0)
 # Each thread keeps a database connection, and PostgreSQL allows 100 by default.
 WEB_THREADS = env.int("TRIAGE_WEB_THREADS", 64 if USES_SQLITE else 24)
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024 * 1024
@@ -237,6 +248,7 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 # An office shares one address, so one person's typos must not lock out the rest.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "triage.proxies.client_address"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
@@ -269,10 +281,21 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
+# Logs
+
+LOG_FORMAT = env.str("TRIAGE_LOG_FORMAT", "json" if REDIS_URL and not os.isatty(2) else "text")
+if LOG_FORMAT not in ("json", "text"):  # Logging is set up before any check runs.
+    raise ImproperlyConfigured(f"TRIAGE_LOG_FORMAT is {LOG_FORMAT!r}. Use json or text.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "json": {"()": "triage.logs.Json"},
+        "text": {
+            "class": "logging.Formatter" if DEBUG else "triage.logs.Text",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        },
+    },
     "filters": {
         # We answer 503 on purpose while the models download, and probes ask often.
         "not_503": {
@@ -280,11 +303,12 @@ LOGGING = {
             "callback": lambda record: getattr(record, "status_code", None) != 503,
         }
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "django.request": {"filters": ["not_503"]},
+        "gunicorn.error": {"handlers": [], "level": "INFO", "propagate": True},
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -1,7 +1,10 @@
 import os
 
+from django.core.management.base import BaseCommand
 from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "triage.settings")
 
 application = get_wsgi_application()
+# Commands and Celery refuse to start on unsafe settings. gunicorn would not look.
+BaseCommand().check()

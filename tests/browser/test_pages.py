@@ -17,7 +17,7 @@ def test_every_page_is_accessible_and_fits_a_phone(visit, judged, admin):
     # The other browser tests check the other kinds of page as they pass them.
     paths = ["/", f"/tickets/?ticket={awkward.pk}", "/tickets/?assignee=me", "/tickets/new/"]
     paths += ["/criteria/", "/password/", "/admin/accounts/user/add/", "/admin/sla/calendar/"]
-    paths += ["/admin/criteria/department/"]
+    paths += ["/admin/criteria/department/", "/status/"]
     page = visit("/sign-in/")
     assert faults_of(page) == []
     page = visit("/", admin)

@@ -1,6 +1,7 @@
 """The production form on loopback: the commands of docker-compose.yml, run as processes."""
 
 import os
+import secrets
 import shlex
 import shutil
 import signal
@@ -63,6 +64,7 @@ class Production(Installation):
         bind, port = f"127.0.0.1:{free_port()}", str(free_port())
         self.address = f"http://{bind}"
         self.environment |= {"PATH": self._path(), "REDIS_URL": f"redis://127.0.0.1:{port}/0"}
+        self.environment["TRIAGE_SECRET_KEY"] = secrets.token_hex(32)
         web = [word.replace("0.0.0.0:8000", bind) for word in compose_command("web")]
         redis = [*compose_command("redis"), "--bind", "127.0.0.1", "--port", port]
         self.web, self.redis = Container(self, web), Container(self, redis)

@@ -11,9 +11,9 @@ from tests.support.desk import Api, act, fresh, post_from, signed_in
 SECRET = "zqxsecret"
 PUBLIC = ("/sign-in/", "/setup/", "/join/", "/reset/", "/healthz", "/readyz")
 PUBLIC += ("/api/v1/schema/", "/api/v1/docs/")
-FOR_KEYS = ("/api/", "/v1/")
+FOR_KEYS = ("/api/", "/v1/", "/metrics")
 FOR_ADMINS = ("/criteria/", "/examples/", "/welcome/", "/samples/", "/admin/")
-FOR_ADMINS += ("/quality/budget/", "/quality/dismiss/", "/import/")
+FOR_ADMINS += ("/quality/budget/", "/quality/dismiss/", "/import/", "/status/", "/metrics")
 
 
 def routes(patterns, prefix=""):

@@ -1,10 +1,17 @@
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from drf_spectacular.utils import extend_schema
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.views import APIView
 
-from triage.backends import awaits_models
-from triage.criteria.models import CriteriaVersion
-from triage.learning.schedule import awaits_first_fit
+from triage.accounts.models import Role
+from triage.api.authentication import key_of
+from triage.errors import Forbidden
+from triage.operations.figures import Figures
+from triage.operations.metrics import exposition
+from triage.operations.readiness import why_not_ready
 
 
 @login_not_required
@@ -14,12 +21,19 @@ def alive(request: HttpRequest) -> JsonResponse:
 
 @login_not_required
 def ready(request: HttpRequest) -> JsonResponse:
-    try:
-        CriteriaVersion.objects.latest()
-    except (DatabaseError, CriteriaVersion.DoesNotExist):
-        return JsonResponse({"status": "the database is not ready"}, status=503)
-    if awaits_models():
-        return JsonResponse({"status": "the models are not downloaded yet"}, status=503)
-    if awaits_first_fit():
-        return JsonResponse({"status": "the examples are not learned yet"}, status=503)
-    return JsonResponse({"status": "ready"})
+    cause = why_not_ready(Figures())
+    return JsonResponse({"status": cause or "ready"}, status=503 if cause else 200)
+
+
+class MetricsView(APIView):
+    def perform_content_negotiation(
+        self, request: Request, force: bool = False
+    ) -> tuple[JSONRenderer, str]:
+        """Only errors are JSON, so a scraper that does not accept it must not get a 406."""
+        return JSONRenderer(), JSONRenderer.media_type
+
+    @extend_schema(exclude=True)
+    def get(self, request: Request) -> HttpResponse:
+        if key_of(request).role != Role.ADMIN:
+            raise Forbidden("Only an admin key can read the metrics.")
+        return HttpResponse(exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)

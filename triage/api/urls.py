@@ -33,4 +33,5 @@ urlpatterns = [
     path("v1/models", systemone.ModelsView.as_view()),
     path("healthz", health.alive),
     path("readyz", health.ready),
+    path("metrics", health.MetricsView.as_view()),
 ]

@@ -111,7 +111,9 @@ def _is_due_by(ticket: Ticket, moment: datetime) -> bool:
 
 @register.filter
 def is_set_up_page(request: HttpRequest) -> bool:
-    return request.path.startswith(("/criteria/", "/examples/", "/welcome/", "/import/"))
+    return request.path.startswith(
+        ("/criteria/", "/examples/", "/welcome/", "/import/", "/status/")
+    )
 
 
 @register.filter

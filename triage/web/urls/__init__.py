@@ -10,6 +10,7 @@ from triage.web.urls import (
     publishing,
     quality,
     reports,
+    status,
 )
 
 AREAS = (
@@ -23,6 +24,7 @@ AREAS = (
     publishing,
     files,
     mail,
+    status,
     accounts,
 )
 

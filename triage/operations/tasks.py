@@ -1,0 +1,7 @@
+from triage.celery import app
+from triage.operations.workers import record_check_in
+
+
+@app.task(name="triage.check_in")
+def check_in() -> None:
+    record_check_in()
