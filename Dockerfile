@@ -8,9 +8,11 @@ RUN pip install -r /src/requirements.txt
 COPY . /src
 RUN pip install --no-deps /src
 
+# The code stays root's, so the process cannot change it.
 # A new volume takes its owner from the folder that it covers.
-RUN useradd --create-home triage && install -d -o triage /data /cache
-USER triage
+RUN useradd --create-home --uid 1000 triage && install -d -o triage /data /cache
+# By number, which lets an orchestrator see that it is not root.
+USER 1000
 WORKDIR /data
 ENV TRIAGE_DATA_DIR=/data XDG_CACHE_HOME=/cache
 
