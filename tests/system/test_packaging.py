@@ -1,30 +1,62 @@
+import re
 import subprocess
 import sys
 import tomllib
+from zipfile import ZipFile
 
+import pytest
 from django.core.management import call_command
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tests.support.installation import ROOT
 
+PLACES_IN_WHEEL = {
+    "judgments": "judgments",
+    "triage": "triage",
+    "static": "triage/static",
+    "templates": "triage/templates",
+}
 
-def test_the_wheel_serves_from_another_folder(installation, tmp_path):
-    site = tmp_path / "site"
-    python = [sys.executable, "-m"]
-    subprocess.run([*python, "hatchling", "build", "-twheel", "-d", tmp_path], cwd=ROOT, check=True)
-    (wheel,) = tmp_path.glob("*.whl")
-    install = ["pip", "install", "--no-deps", "--no-index", "--no-compile", "--target", site, wheel]
-    subprocess.run([*python, *install], check=True)
-    installed = {path.name for path in site.iterdir() if path.suffix != ".dist-info"}
-    assert installed == {"bin", "judgments", "triage"}
 
-    installation.triage = [site / "bin" / "triage"]
-    installation.environment["PYTHONPATH"] = str(site)
+def run(module, *arguments):
+    subprocess.run([sys.executable, "-m", module, *arguments], cwd=ROOT, check=True)
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run("hatchling", "build", "--target", "wheel", "--directory", folder)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_has_every_file_and_no_other(wheel):
+    sources = {
+        f"{place}/{path.relative_to(ROOT / folder).as_posix()}"
+        for folder, place in PLACES_IN_WHEEL.items()
+        for path in (ROOT / folder).rglob("*")
+        if path.is_file() and path.suffix != ".pyc" and not path.name.startswith(".")
+    }
+    with ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info/" not in name} == sources
+
+
+def test_the_wheel_routes_a_ticket_from_an_empty_folder_in_a_fresh_environment(
+    wheel, installation, tmp_path_factory
+):
+    """It has only what the wheel asks for, so an import of a test dependency fails here."""
+    venv = tmp_path_factory.mktemp("venv")
+    run("uv", "venv", "--quiet", "--python", sys.executable, venv)
+    run("uv", "pip", "install", "--quiet", "--python", venv, "-c", "requirements.txt", wheel)
+    installation.triage = [venv / "bin" / "triage"]
+    for name in ("PYTHONPATH", "DJANGO_SETTINGS_MODULE"):
+        del installation.environment[name]
+
     _, client = installation.serve("--demo")
-    for path in ("/", "/static/triage.css", "/api/v1/docs/"):
-        assert client.get(path, follow_redirects=True).status_code == 200
-    assert client.once_judged(client.tickets()[-1])["department"] == "billing"
+    assert client.once_judged(client.send_ticket())["department"] == "billing"
+    for page in ("/sign-in/", "/api/v1/docs/"):
+        files = re.findall(r'"(/static/[^"]+)"', client.get(page).raise_for_status().text)
+        assert {client.get(file).status_code for file in files} == {200}
 
 
 def test_the_migrations_match_the_models(db, capsys):
