@@ -19,9 +19,16 @@ hypothesis_settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(config, items):
-    """The run on PostgreSQL repeats only the tests that touch the database."""
+    # The run on PostgreSQL repeats only the tests that touch the database.
     if not django_settings.USES_SQLITE:
         items[:] = [item for item in items if _uses_database(item)]
+    # A slow file that starts last would keep one core busy while the others idle.
+    slow_files = {item.path for item in items if _is_slow(item)}
+    items.sort(key=lambda item: item.path not in slow_files)
+
+
+def _is_slow(item):
+    return item.path.parent.name in ("browser", "system") or item.get_closest_marker("models")
 
 
 def _uses_database(item):
