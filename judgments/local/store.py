@@ -1,17 +1,23 @@
 """Keeps compiled models on disk, and fetches the ones that are missing."""
 
+import logging
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
 
 from judgments.errors import BackendUnavailable
+from judgments.local.damage import is_damaged
 from judgments.local.models import Model
+
+logger = logging.getLogger("judgments.local")
 
 # Raise this when the compiler's output changes, so that old graphs are not used.
 FORMAT = 3
@@ -19,6 +25,7 @@ FORMAT = 3
 DOWNLOAD_SHARE = 0.95
 
 ProgressCallback = Callable[[float], None]
+Loaded = TypeVar("Loaded")
 
 
 class ModelStore:
@@ -33,12 +40,32 @@ class ModelStore:
     def has(self, model: Model) -> bool:
         return self.folder(model).is_dir()
 
+    def load(self, model: Model, read: Callable[[Path], Loaded]) -> Loaded:
+        """A model that cannot be read because its files are damaged is prepared again."""
+        try:
+            return read(self.folder(model))
+        except Exception:
+            self._discard_if_damaged(model)
+        self.fetch([model], lambda share: None)
+        return read(self.folder(model))
+
     def fetch(self, models: Sequence[Model], on_progress: ProgressCallback) -> None:
+        with self._alone():
+            for share in self._fetch_missing(models):
+                on_progress(share)
+
+    def _discard_if_damaged(self, model: Model) -> None:
+        with self._alone():
+            if self.has(model) and is_damaged(self.folder(model)):
+                logger.warning("The model %s is damaged, and is prepared again.", model.repository)
+                shutil.rmtree(self.folder(model))
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
         try:
             self._root.mkdir(parents=True, exist_ok=True)
             with FileLock(self._root / "prepare.lock"):
-                for share in self._fetch_missing(models):
-                    on_progress(share)
+                yield
         except OSError as error:
             raise BackendUnavailable(f"Cannot keep the models in {self._root}: {error}") from error
 
@@ -58,7 +85,15 @@ class ModelStore:
             unfinished = Path(scratch, "model")
             unfinished.mkdir()
             yield from _run_compiler(model, unfinished)
+            _write_through(unfinished)
             unfinished.rename(self.folder(model))
+
+
+def _write_through(folder: Path) -> None:
+    """Or a power cut could leave the new name without the bytes."""
+    for path in folder.iterdir():
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
 
 
 def _run_compiler(model: Model, folder: Path) -> Iterator[float]:
