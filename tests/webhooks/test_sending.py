@@ -79,7 +79,7 @@ def test_a_dead_workers_delivery_is_sent_when_its_lease_ends(
             deliver()
     deliver()
     assert receiver.requests == []
-    later(61)
+    later(11)
     deliver()
     assert (len(receiver.requests), Delivery.objects.get().attempts) == (1, 2)
 

@@ -10,11 +10,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from triage.background import in_background
+from triage.heartbeat import heartbeat
 from triage.webhooks.attempts import attempt
 from triage.webhooks.models import Delivery, Webhook
 
-# Renewed before each attempt, and well above the time that one may take.
-LEASE = timedelta(seconds=60)
+LEASE = timedelta(seconds=10)
 LONGEST_REST = timedelta(hours=1)
 
 
@@ -34,10 +34,11 @@ def send_due(webhook_id: int) -> None:
     if not _free().filter(pk=webhook_id).update(lease=lease, busy_until=timezone.now() + LEASE):
         return
     leased = Webhook.objects.filter(pk=webhook_id, lease=lease)
-    while not rest and (delivery := _claim_next(webhook_id, leased)):
-        answer = attempt(delivery)
-        if not answer.is_success:
-            rest = min(timedelta(seconds=answer.retry_after), LONGEST_REST)
+    with heartbeat(lambda: leased.update(busy_until=timezone.now() + LEASE), every=LEASE / 4):
+        while not rest and (delivery := _claim_next(webhook_id, leased)):
+            answer = attempt(delivery)
+            if not answer.is_success:
+                rest = min(timedelta(seconds=answer.retry_after), LONGEST_REST)
     leased.update(lease=None, busy_until=timezone.now() + rest if rest else None)
 
 
