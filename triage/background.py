@@ -3,13 +3,16 @@ from collections.abc import Callable
 
 from django.db import connection
 
+from triage.outages import postponed_by_outage
+
 
 def in_background(work: Callable[[], object], *, name: str) -> threading.Thread:
     """Closes the thread's database connection afterwards, which Django does only for requests."""
 
     def run() -> None:
         try:
-            work()
+            with postponed_by_outage(name):
+                work()
         finally:
             connection.close()
 

@@ -1,12 +1,24 @@
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, Task
 from celery.signals import setup_logging, task_prerun
 from django.db import close_old_connections
 
+from triage.outages import postponed_by_outage
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "triage.settings")
 
-app = Celery("triage")
+
+class RepeatedTask(Task):  # type: ignore[type-arg]
+    """Every task is sent again within moments, so none needs a retry of its own."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        with postponed_by_outage(self.name):
+            super().__call__(*args, **kwargs)
+
+
+app = Celery("triage", task_cls=RepeatedTask)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 

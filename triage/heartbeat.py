@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from django.db import close_old_connections
+
 from triage.background import in_background
+from triage.outages import postponed_by_outage
 
 
 @contextmanager
@@ -14,7 +17,9 @@ def heartbeat(renew: Callable[[], object], *, every: timedelta) -> Iterator[None
 
     def beat() -> None:
         while not done.wait(every.total_seconds()):
-            renew()
+            with postponed_by_outage("heartbeat"):
+                renew()
+            close_old_connections()  # After a restart of the database, the next beat reconnects.
 
     in_background(beat, name="heartbeat")
     try:

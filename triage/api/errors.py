@@ -1,9 +1,12 @@
 """Every error under /api/v1/ has one shape: {"errors": [{"field", "message"}]}."""
 
+import logging
+import sys
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework.response import Response
@@ -11,7 +14,12 @@ from rest_framework.views import exception_handler
 
 from triage.errors import Conflict, Forbidden, Refused
 from triage.intake.submission import InvalidSubmission
+from triage.outages import outage_behind
 from triage.text import storable
+
+logger = logging.getLogger(__name__)
+
+RETRY_AFTER_SECONDS = 5
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -53,7 +61,21 @@ def no_such_address(request: HttpRequest) -> JsonResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the exception, whether a view or middleware raised it."""
+    if outage := outage_behind(sys.exception()):
+        return _unavailable(request, outage)
     if not request.path.startswith("/api/"):
         return defaults.server_error(request)
     message = "The server failed, and its log says why. With an external_id it is safe to retry."
     return JsonResponse({"errors": [_error(None, message)]}, status=500)
+
+
+def _unavailable(request: HttpRequest, outage: str) -> HttpResponse:
+    logger.warning("%s A request was answered with 503.", outage)
+    headers = {"Retry-After": str(RETRY_AFTER_SECONDS)}
+    if request.path.startswith(("/api/", "/v1/")):
+        message = f"{outage} Try again shortly. With an external_id it is safe to retry."
+        return JsonResponse({"errors": [_error(None, message)]}, status=503, headers=headers)
+    # Without the request, whose user and session are in the database.
+    page = render_to_string("503.html", {"outage": outage})
+    return HttpResponse(page, status=503, headers=headers)

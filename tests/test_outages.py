@@ -1,0 +1,96 @@
+"""A database that is away or full: plain words, a 503, and work that goes on afterwards."""
+
+import threading
+from contextlib import contextmanager
+from datetime import timedelta
+
+import pytest
+from django.db import DatabaseError, connection
+from django.test import Client
+
+from tests.support.desk import arrive, whereabouts
+from tests.support.installation import PATIENCE, Installation
+from triage.heartbeat import heartbeat
+from triage.outages import DISK_FULL, UNREACHABLE, outage_behind
+from triage.routing.tasks import sweep
+from triage.tickets.models import Ticket
+
+NO_ROOM = "DO $$ BEGIN RAISE disk_full; END $$"
+
+
+def run_out_of_room():
+    """The database's own error. PostgreSQL has no limit to set, so it is told to raise it."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(NO_ROOM)
+        (limit,) = cursor.execute("PRAGMA max_page_count").fetchone()
+        cursor.execute("PRAGMA max_page_count = 1")
+        try:
+            cursor.execute("CREATE TABLE filler AS SELECT zeroblob(100000000)")
+        finally:
+            cursor.execute(f"PRAGMA max_page_count = {limit}")
+
+
+@contextmanager
+def disk_full_at(words):
+    def execute(run, sql, *arguments):
+        if words in sql:
+            run_out_of_room()
+        return run(sql, *arguments)
+
+    with connection.execute_wrapper(execute):
+        yield
+
+
+def test_a_ticket_that_finds_no_room_gets_503_and_can_be_sent_again(transactional_db, api):
+    client = Client(
+        raise_request_exception=False, headers={"Authorization": f"Bearer {api.secret}"}
+    )
+    ticket = {"body": "Hello", "external_id": "1"}
+    with disk_full_at("routing_job"):
+        refused = client.post("/api/v1/tickets/", ticket, "application/json")
+    assert (refused.status_code, refused["Retry-After"]) == (503, "5")
+    assert refused.json()["errors"][0]["message"].startswith(DISK_FULL)
+    assert not Ticket.objects.exists()
+    assert api.post(ticket).json()["external_id"] == "1"
+
+
+def test_a_page_says_so_without_the_database(transactional_db, client, admin):
+    client.force_login(admin)
+    client.raise_request_exception = False
+    with disk_full_at("FROM"):
+        page = client.get("/")
+    assert (page.status_code, DISK_FULL in page.text) == (503, True)
+
+
+def test_a_task_logs_one_line_and_loses_nothing(transactional_db, caplog):
+    ticket = arrive()
+    with disk_full_at("routing_job"):
+        sweep()
+    assert caplog.messages == [f"{DISK_FULL} “triage.sweep” will run again."]
+    assert whereabouts(ticket)[0] == "waiting"
+
+
+def test_a_heartbeat_outlives_an_outage(transactional_db):
+    def lose_connection():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_terminate_backend(pg_backend_pid())")
+
+    recovered = threading.Event()
+    fault = lose_connection if connection.vendor == "postgresql" else run_out_of_room
+    beats = iter([fault, Ticket.objects.count, recovered.set])
+    with heartbeat(lambda: next(beats, bool)(), every=timedelta(milliseconds=5)):
+        assert recovered.wait(PATIENCE)
+
+
+def test_a_bug_is_no_outage(db):
+    with pytest.raises(DatabaseError) as raised, connection.cursor() as cursor:
+        cursor.execute("SELECT * FROM no_such_table")
+    assert outage_behind(raised.value) is None
+
+
+def test_a_command_says_that_the_database_is_away(tmp_path):
+    installation = Installation(tmp_path)
+    installation.environment["DATABASE_URL"] = f"postgres://triage@/{tmp_path}/postgres"
+    done = installation.run("migrate")
+    assert (done.returncode, done.stderr.startswith(UNREACHABLE)) == (1, True)
