@@ -92,12 +92,12 @@ class Installation(ExitStack):
         """A ticket that is drawn by chance would teach nothing."""
         self.shell(STOP_SPOT_CHECKS)
 
-    def start(self, *command):
+    def start(self, *command, **environment):
         log = self.folder / f"{len(self._processes)}.log"
         with log.open("w") as output:
             popen = subprocess.Popen(
                 command,
-                env=self.environment,
+                env=self.environment | environment,
                 cwd=self.folder,
                 stdout=output,
                 stderr=output,

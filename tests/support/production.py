@@ -28,16 +28,16 @@ def compose_command(service):
 class Container:
     """One service's command, which can be stopped and started again."""
 
-    def __init__(self, installation, command):
+    def __init__(self, installation, command, **environment):
         self._installation, self.command = installation, command
-        self.process = None
+        self._environment, self.process = environment, None
 
     @property
     def is_running(self):
         return self.process is not None and self.process.popen.poll() is None
 
     def start(self):
-        self.process = self._installation.start(*self.command)
+        self.process = self._installation.start(*self.command, **self._environment)
         return self
 
     def stop(self):
@@ -100,8 +100,8 @@ class Production(Installation):
         eventually(lambda: client.get("/healthz").is_success)
         return client
 
-    def add_worker(self):
-        self.workers.append(Container(self, compose_command("worker")).start())
+    def add_worker(self, **environment):
+        self.workers.append(Container(self, compose_command("worker"), **environment).start())
         return self.workers[-1]
 
     def sql(self, statement, *values):

@@ -37,6 +37,7 @@ class Received:
 
 class Service(ThreadingHTTPServer):
     daemon_threads = True
+    request_queue_size = 256
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -52,6 +53,9 @@ class Service(ThreadingHTTPServer):
     def answer(self, **scripts):
         self.scripts = CALM_BILLING | scripts
 
+    def respond(self, received):
+        return self.reply_to(received.json)
+
     def reply_to(self, request):
         if self.replies:
             return self.replies.pop(0)
@@ -66,7 +70,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         received = Received(self.path, dict(self.headers), request, time.monotonic())
         self.server.requests.append(received)
-        reply = self.server.reply_to(request)
+        reply = self.server.respond(received)
         self.server.on_request()
         with suppress(ConnectionError):
             self._send(reply)
