@@ -25,16 +25,30 @@ document.addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, target 
   other ? other.click() : target.form.requestSubmit();
 });
 
-// A saved reply or a suggestion goes in where the cursor was, and never runs into a sentence.
+const BLANK = /\[(?:name|address|number|link)\]/;
+
+// At the cursor, and never over a selection or into a word. Ctrl Z takes it out again.
+function insert(field, text) {
+  const { selectionStart, selectionEnd, value } = field;
+  const at = selectionStart === selectionEnd ? selectionEnd : value.length;
+  const inserted = (/\S/.test(value.charAt(at - 1)) ? "\n\n" : "") + text;
+  field.focus();
+  field.setSelectionRange(at, at);
+  if (!document.execCommand("insertText", false, inserted)) {
+    field.setRangeText(inserted, at, at, "end");
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  // What is typed next fills the first blank, so that nobody sends "Hi [name]".
+  const blank = BLANK.exec(field.value.slice(at, field.selectionEnd));
+  if (blank) field.setSelectionRange(at + blank.index, at + blank.index + blank[0].length);
+}
+
 document.addEventListener("click", ({ target }) => {
   const saved = target.closest("[data-inserts]");
   const field = document.querySelector(".replying textarea");
   if (!saved || !field) return;
   saved.closest("dialog")?.close();
-  const gap = /[.,:!?]$/.test(field.value.slice(0, field.selectionStart)) ? "\n\n" : "";
-  field.setRangeText(gap + saved.dataset.inserts, field.selectionStart, field.selectionEnd, "end");
-  field.dispatchEvent(new Event("input", { bubbles: true }));
-  field.focus();
+  insert(field, saved.dataset.inserts);
 });
 
 document.addEventListener("htmx:afterSwap", restoreDrafts);

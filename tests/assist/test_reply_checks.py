@@ -4,6 +4,7 @@ import pytest
 from django.db import connections
 
 from tests.support.desk import arrive, signed_in
+from tests.support.installation import eventually
 from tests.support.service import Reply
 from triage.assist.checks.checking import check_reply, judge_for_replies
 from triage.assist.checks.models import MOST_ON, ReplyCriterion
@@ -55,6 +56,15 @@ def test_the_local_backend_reads_the_reply_alone(admin, local_models):
     assert POLITE in page
     assert ANSWERS not in page
     assert "it needs a hosted backend" in signed_in(admin).get(ADMIN).text
+
+
+def test_the_checks_are_taught_while_the_agent_writes(agent, local_models):
+    assert signed_in(agent).post("/checks/prepare/").status_code == 204
+    eventually(lambda: all(each.name != "teach-checks" for each in threading.enumerate()))
+    assert local_models.embedded
+    local_models.embedded.clear()
+    assert check_reply(ticket=arrive(), text="Hello.").findings
+    assert local_models.embedded == []
 
 
 def test_a_reworded_starter_is_judged_by_its_new_wording(admin, local_models):

@@ -4,13 +4,13 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.support.desk import act, arrive, fresh, signed_in
 from triage.assist.knowledge.articles import save_article
-from triage.assist.knowledge.blanking import without_details
 from triage.assist.knowledge.finding import passages_for, search_articles
 from triage.assist.knowledge.models import Article, Passage
 from triage.assist.knowledge.samples import add_sample_articles
 from triage.assist.knowledge.solved import solved_answers
 from triage.assist.knowledge.suggesting import suggestions_for
 from triage.assist.knowledge.tasks import embed_knowledge
+from triage.assist.privacy.blanking import without_details
 from triage.replies.models import SavedReply
 from triage.similarity.models import Sketch
 from triage.similarity.sketches import sketch_new_tickets
@@ -76,6 +76,15 @@ def test_answers_are_replies_to_solved_tickets_that_the_agent_may_see(
     assert solved_answers(solved, actor=agent, limit=5) == []
 
 
+def test_an_answer_loses_its_quotes_its_signature_and_the_people_of_merged_tickets(solve, agent):
+    reply = "> I live by the old mill\n\nIt is under Billing, as I told Maria.\n\nBest,\nSam"
+    solved = solve(INVOICE, reply)
+    merged = arrive("Mine too", requester="Maria Lopez <ml@example.org>")
+    Ticket.objects.filter(pk=merged.pk).update(merged_into=solved)
+    (answer,) = solved_answers(INVOICE, actor=agent, limit=1)
+    assert answer.text == "It is under Billing, as I told [name]."
+
+
 def test_a_solved_ticket_is_found_by_its_words_after_its_sketch_has_gone(solve, agent):
     solved = solve("The export stops with ERR-4012", "Sign in again.")
     Sketch.objects.all().delete()
@@ -112,13 +121,19 @@ def test_more_rows_take_no_more_queries_and_one_answer_shows_once(judged, solve,
             "Now Acme Tools is billed. Open Account Settings.",
             "Now [name] is billed. Open Account Settings.",
         ),
+        ("Hi Ann and Bo,\nHi again.", "Hi [name],\nHi again."),
+        ("Hello,\nThanks!\nOpen Settings.", "Hello,\nThanks!\nOpen Settings."),
+        ("Open Billing.\n\nKind regards,\nSam Agent", "Open Billing.\n\nKind regards,\n[name]"),
         ("ERR-4012 is fixed.", "ERR-4012 is fixed."),
         ("Use https://example.com/reset?t=abc.", "Use [link]."),
         ("See https://example.com/help.", "See https://example.com/help."),
     ],
 )
 def test_an_answer_loses_the_other_customers_details(answer, offered):
-    people, wrote = ["Zoë Müller <zm@example.com>"], ["Acme Tools gets ERR-4012.\n\nThanks,\nBobby"]
+    people, wrote = (
+        ["Zoë Müller <billing@example.com>"],
+        ["Acme Tools: ERR-4012.\n\nThanks,\nBobby"],
+    )
     assert without_details(answer, people=people, wrote=wrote, known="err-4012") == offered
 
 
@@ -157,6 +172,7 @@ def test_the_admin_refuses_what_cannot_be_suggested(admin, monkeypatch):
 
     assert "no text apart from headings" in post(body="# Only this")
     assert "Enter a valid URL" in post(url="javascript:alert(1)")
+    assert "nests emphasis" in post(body="*a " * 600 + "b* " * 600)
     monkeypatch.setattr("triage.assist.knowledge.articles.MAX_PASSAGES", 1)
     assert "Delete some first" in post(body="One\n\n# Next\n\nTwo")
     assert not Article.objects.exists()

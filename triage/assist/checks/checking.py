@@ -36,6 +36,13 @@ def check_reply(*, ticket: Ticket, text: str) -> Verdict:
         _seats.release()
 
 
+def prepare_checks() -> None:
+    """Teaching the local models takes seconds, which can pass while the agent writes."""
+    judge = None if awaits_models() else judge_for_replies()
+    if judge and isinstance(judge.backend, ReplyBackend):
+        judge.backend.teach_in_background(judge.questions)
+
+
 def judge_for_replies() -> Judge | None:
     """None when there is nothing to check. Refuses while the local models download."""
     criteria = [each for each in ReplyCriterion.objects.filter(is_on=True) if can_judge(each)]

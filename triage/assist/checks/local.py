@@ -5,14 +5,16 @@ sentence is lost in the embedding of a long reply, so each is read alone and the
 """
 
 import threading
+from contextlib import suppress
 from functools import cache
 from math import ceil
 from pathlib import Path
 
-from judgments import Backend, LocalBackend, Question, Questions, Result, State
+from judgments import Backend, JudgmentError, LocalBackend, Question, Questions, Result, State
 from judgments.tickets import SENTENCE_END
 from judgments.wording import plain_text
 from triage.assist.checks.starters import starter_criteria
+from triage.background import in_background
 
 EXAMPLES = Path(__file__).with_name("examples")
 # Each file of examples, with the starter criteria that its sentences fail.
@@ -44,10 +46,21 @@ class ReplyBackend:
             answers[name] = min(found, key=lambda answer: answer.probabilities["true"])
         return Result(model=self._local.model, answers=answers)
 
-    def _read(self, text: str) -> list[Result]:
+    def teach_in_background(self, questions: Questions) -> None:
+        """Once in each process. A check that comes sooner waits for what is left of it."""
+        if any(map(_starter_key, questions.values())) and not _teaching.locked():
+            in_background(self._teach_quietly, name="teach-checks")
+
+    def _teach_quietly(self) -> None:
+        with suppress(JudgmentError):  # A check meets it again, and tells the agent.
+            self._taught()
+
+    def _taught(self) -> Backend:
         with _teaching:
-            backend = _teach(self._local)
-        questions = _taught_questions()
+            return _teach(self._local)
+
+    def _read(self, text: str) -> list[Result]:
+        backend, questions = self._taught(), _taught_questions()
         return [backend.ask(piece, questions) for piece in _pieces(text)]
 
 

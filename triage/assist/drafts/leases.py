@@ -19,7 +19,8 @@ class LeaseLost(Exception):
 
 
 def due_drafts() -> QuerySet[Draft]:
-    return Draft.objects.filter(ready_at__lte=timezone.now())
+    # In the index's order. By id, SQLite would read every draft there has been, each second.
+    return Draft.objects.filter(ready_at__lte=timezone.now()).order_by("ready_at")
 
 
 def claim_next() -> Draft | None:

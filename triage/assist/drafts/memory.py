@@ -3,12 +3,16 @@
 from typing import NamedTuple
 
 from triage.accounts.models import User
-from triage.assist.drafts.privacy import names_in, names_of, own_words, without_people
+from triage.assist.privacy.blanking import without_details
+from triage.assist.privacy.people import names_in, names_of, without_addresses, without_names
+from triage.assist.privacy.quotes import forwarded_mail, gist_of, own_words
 from triage.tickets.models import Message, Ticket
 from triage.tickets.requesters import requester_address, requester_key
 
 MAX_MESSAGES = 40
 MAX_DUPLICATES = 200
+# Up to here, the words above a forwarded mail are “FYI” and a signature, and not the question.
+LONGEST_COVER_NOTE = 150
 
 
 class Turn(NamedTuple):
@@ -33,23 +37,39 @@ class Memory:
         self._messages = [each for each in newest if each not in strangers]
         self.left_out = len(strangers) + len(merged) - len(theirs)
         people = [*merged.values(), *(each.author for each in strangers)]
-        names = [*map(names_of, people), *(names_in(each.body) for each in strangers)]
-        self._names = set().union(*names) - names_of(ticket.requester)
+        names = names_of(*people) | names_in(*(each.body for each in strangers))
+        self._names = names - names_of(ticket.requester)
 
     def heading(self) -> str:
         requester = self._ticket.requester[:100].partition("<")[0].strip() or self._address
-        return f"Customer: {requester}\nSubject: {self.cleaned(self._ticket.subject)}"
+        # A forward's subject is the other person's, and may name them.
+        people, _ = forwarded_mail(self._ticket.body, address=self._address)
+        others = names_of(*people) - names_of(self._ticket.requester)
+        subject = without_names(self.cleaned(self._ticket.subject), others)
+        return f"Customer: {requester}\nSubject: {subject}"
 
     def turns(self) -> list[Turn]:
         later: list[Ticket | Message] = [*self.duplicates, *self._messages]
         later.sort(key=lambda each: each.created_at)
-        return [Turn(_speaker_of(each), self.cleaned(each.body)) for each in [self._ticket, *later]]
+        turns = [Turn(_speaker_of(each), self.cleaned(each.body)) for each in later]
+        return [Turn("customer", self._opening()), *turns]
 
     def cleaned(self, text: str) -> str:
         """For what the requester wrote or was sent."""
         words = own_words(text, address=self._address)
         quoted = names_in(text) - names_in(words) - names_of(self._ticket.requester)
-        return without_people(words, self._names | quoted, but=self._address)
+        return without_names(without_addresses(words, but=self._address), self._names | quoted)
+
+    def _opening(self) -> str:
+        """Where a forwarded mail is the question, it goes along without its people's details."""
+        body = self._ticket.body
+        note = self.cleaned(body)
+        people, words = forwarded_mail(body, address=self._address)
+        if not words or len(note) > LONGEST_COVER_NOTE:
+            return note
+        known = f"{self._ticket.subject}\n{note}"
+        blanked = without_details(gist_of(words), people=people, wrote=[words], known=known)
+        return f"{note}\n\nThey forwarded this mail:\n{without_names(blanked, self._names)}".strip()
 
     def _is_from_stranger(self, message: Message) -> bool:
         if message.kind == Message.Kind.REPLY or not message.author:

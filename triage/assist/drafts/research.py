@@ -8,11 +8,11 @@ from pydantic import Field
 from triage.accounts.models import User
 from triage.assist.drafts.chat.tools import Tool
 from triage.assist.drafts.memory import Memory
-from triage.assist.drafts.privacy import gist_of
 from triage.assist.drafts.prompts import as_data
 from triage.assist.knowledge.finding import passages_for, search_articles
 from triage.assist.knowledge.models import Passage
 from triage.assist.knowledge.solved import solved_answers
+from triage.assist.privacy.quotes import gist_of
 from triage.tickets.choices import Status
 from triage.tickets.models import Ticket
 from triage.tickets.requesters import other_tickets_of

@@ -5,8 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.template.defaultfilters import pluralize
 
-from judgments import Attempt, Finding, Judge, JudgmentError, Refinement, State, Verdict, refine
-from triage.assist.checks.checking import judge_for_replies, reply_state
+from judgments import Attempt, JudgmentError, Refinement, refine
+from triage.assist.checks.checking import judge_for_replies
 from triage.assist.drafts import leases
 from triage.assist.drafts.asking import conversation
 from triage.assist.drafts.chat.client import ChatClient
@@ -14,6 +14,7 @@ from triage.assist.drafts.chat.completions import ChatMessage
 from triage.assist.drafts.chat.failures import ChatError
 from triage.assist.drafts.chat.loop import ToolLoop
 from triage.assist.drafts.chat.steps import Trace
+from triage.assist.drafts.judging import DraftJudge, stored
 from triage.assist.drafts.memory import Memory
 from triage.assist.drafts.models import Draft
 from triage.assist.drafts.prompts import prompt_for, ticket_as_data
@@ -93,16 +94,15 @@ class Writer:
         refine(
             generate,
             last["content"],
-            _TracedJudge(judge, self._trace),
+            DraftJudge(judge, self._draft.ticket, self._trace),
             retries=RETRIES,
-            state=lambda text: reply_state(self._draft.ticket, text),
             on_attempt=self._attempts.append,
         )
 
     def _best(self) -> dict[str, Any]:
         if self._attempts:
             best = Refinement(tuple(self._attempts)).best
-            text, verdict = best.text, _stored(best.verdict)
+            text, verdict = best.text, stored(best.verdict)
         else:
             text, verdict = next(iter(self._is_cut_off), ""), None
         return {"text": text, "verdict": verdict, "is_cut_off": self._is_cut_off.get(text, False)}
@@ -116,22 +116,6 @@ class Writer:
         )
 
 
-class _TracedJudge(Judge):
-    def __init__(self, judge: Judge, trace: Trace) -> None:
-        super().__init__(judge.backend, judge.criteria)
-        self._judge, self._trace = judge, trace
-
-    def evaluate(self, state: State) -> Verdict:
-        with self._trace.step("check", "Check the draft") as step:
-            try:
-                verdict = self._judge.evaluate(state)
-            except JudgmentError as error:
-                step.fail(error)
-                raise
-            step.outcome, step.went_wrong = verdict.feedback or "Passed.", not verdict.passed
-        return verdict
-
-
 def _client() -> ChatClient:
     return ChatClient(
         base_url=settings.CHAT_BASE_URL,
@@ -140,17 +124,3 @@ def _client() -> ChatClient:
         timeout=settings.CHAT_TIMEOUT,
         max_tokens=settings.CHAT_MAX_TOKENS,
     )
-
-
-def _stored(verdict: Verdict) -> dict[str, Any]:
-    """Under the verdict's own names, so that one template shows both."""
-    return {
-        "passed": verdict.passed,
-        "findings": [*map(_stored_finding, verdict.findings)],
-        "failures": [*map(_stored_finding, verdict.failures)],
-    }
-
-
-def _stored_finding(finding: Finding) -> dict[str, Any]:
-    criterion = {name: getattr(finding.criterion, name) for name in ("name", "fault", "minimum")}
-    return {"criterion": criterion, "value": finding.value}

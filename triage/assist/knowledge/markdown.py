@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from triage.errors import Refused
+
+DEEPEST = 20
 PASSAGE_LENGTH = 600
 # A list or a paragraph stays whole up to here, since half of the steps are no answer.
 LONGEST_PASSAGE = 2000
@@ -51,7 +54,11 @@ def passages_in(body: str) -> list[tuple[str, str]]:
 
 
 def _blocks(body: str) -> list[SyntaxTreeNode]:
-    return SyntaxTreeNode(_markdown.parse(body)).children
+    tokens = _markdown.parse(body)
+    # The parser limits the nesting of blocks only, and a tree of any depth overflows the stack.
+    if any(each.level > DEEPEST for token in tokens for each in token.children or ()):
+        raise Refused(f"The article nests emphasis more than {DEEPEST} deep.", field="body")
+    return SyntaxTreeNode(tokens).children
 
 
 def _pieces(text: str) -> list[str]:

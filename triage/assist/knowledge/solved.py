@@ -9,9 +9,10 @@ from django.db.models.functions import Left, Length
 
 from judgments.tickets import ticket_state
 from triage.accounts.models import Actor
-from triage.assist.knowledge.blanking import without_details
 from triage.assist.knowledge.queries import Query, current_encoder, query_for, stored_sketches
 from triage.assist.knowledge.ranking import FOR_TICKETS, SHORTLIST, Text, nearest, rank, stems_of
+from triage.assist.privacy.blanking import without_details
+from triage.assist.privacy.quotes import own_words, unsigned
 from triage.similarity.models import Sketch
 from triage.similarity.sketches import CHARACTERS_READ, comparable, window_start
 from triage.similarity.sketching import WORDS, sketch_words
@@ -24,6 +25,7 @@ TELLING_TERMS, TICKETS_A_TERM, MOST_TRIED = 8, 500, 900
 CHARACTERS_COMPARED = 2000
 # Agents often give one answer many times, so some more tickets are read than are shown.
 SPARE = 3
+MOST_MERGED = 500
 
 _OPENING = Left("body", CHARACTERS_READ)
 
@@ -96,9 +98,13 @@ def _answers(ids: list[int], query: Query) -> Iterator[SolvedAnswer]:
     follow_ups = messages.filter(kind=Message.Kind.FOLLOW_UP)
     for pk, author, body in follow_ups.values_list("ticket", "author", _OPENING):
         written[pk].append((author, body))
+    merged = Ticket.objects.filter(merged_into__in=ids).values_list("merged_into", "requester")
+    for pk, requester in merged[:MOST_MERGED]:
+        written[pk].append((requester, ""))
     tickets = Ticket.objects.filter(pk__in=list(replies))
     rows = tickets.values_list("pk", "requester", "subject", _OPENING)
     for pk, requester, subject, body in sorted(rows, key=lambda row: ids.index(row[0])):
         people, texts = zip((requester, f"{subject}\n{body}"), *written[pk], strict=True)
-        text = without_details(replies[pk].body, people=people, wrote=texts, known=query.wording)
-        yield SolvedAnswer(pk, subject or body[:100], text)
+        if answer := unsigned(own_words(replies[pk].body)):
+            text = without_details(answer, people=people, wrote=texts, known=query.wording)
+            yield SolvedAnswer(pk, subject or body[:100], text)

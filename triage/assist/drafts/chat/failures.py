@@ -4,6 +4,7 @@ import httpx
 
 from judgments import BackendUnavailable
 from judgments.systemone.failures import failure_for
+from triage.text import storable
 
 
 class ChatError(Exception):
@@ -27,7 +28,7 @@ class LimitRefused(ChatError):
 def refusal_in(response: httpx.Response, content: bytes, api_key: str) -> ChatError:
     status = response.status_code
     failure = failure_for(status, response.headers, content, api_key)
-    said = f" It said: “{failure.detail}”" if failure.detail else ""
+    said = f" It said: “{storable(failure.detail)}”" if failure.detail else ""
     if status in (401, 403):  # The server's words would show a part of the key.
         return ChatError(f"The chat model refused the API key (HTTP {status}). Tell an admin.")
     if "max_completion_tokens" in failure.detail:

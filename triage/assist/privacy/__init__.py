@@ -1,0 +1,1 @@
+"""Keeps one customer's details from another, and from a chat model. It goes by patterns."""
