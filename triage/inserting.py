@@ -11,8 +11,14 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Field, Model
+from django.db.models.options import Options
 
 Rows = Sequence[Mapping[str, object]]
+Fields = list["Field[Any, Any]"]
+Values = list[tuple[Any, ...]]
+
+# psycopg reads every placeholder of a long INSERT in Python, which takes longer than storing it.
+FEWEST_COPIED = 10
 
 
 def insert_rows(model: type[Model], rows: Rows) -> list[int]:
@@ -20,24 +26,54 @@ def insert_rows(model: type[Model], rows: Rows) -> list[int]:
     if not rows:
         return []
     database, meta = connections[DEFAULT_DB_ALIAS], model._meta
-    quote = database.ops.quote_name
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-    names = ", ".join(quote(str(field.column)) for field in fields)
-    places = f"({', '.join(['%s'] * len(fields))})"
     values = list(zip(*(_prepared(field, rows, database) for field in fields), strict=True))
+    is_worth_copying = database.vendor == "postgresql" and len(rows) >= FEWEST_COPIED
+    return (_copy if is_worth_copying else _insert)(database, meta, fields, values)
+
+
+def _insert(
+    database: BaseDatabaseWrapper, meta: "Options[Any]", fields: Fields, values: Values
+) -> list[int]:
+    places = f"({', '.join(['%s'] * len(fields))})"
+    key = meta.auto_field and database.ops.quote_name(meta.auto_field.column)
     size, ids = database.ops.bulk_batch_size(fields, values), []
     with database.cursor() as cursor:
         for start in range(0, len(values), size):
             some = values[start : start + size]
             cursor.execute(
-                f"INSERT INTO {quote(meta.db_table)} ({names}) "
-                f"VALUES {', '.join([places] * len(some))} "
-                f"{f'RETURNING {quote(meta.auto_field.column)}' if meta.auto_field else ''}",
+                f"INSERT INTO {_columns(database, meta, fields)} "
+                f"VALUES {', '.join([places] * len(some))} {f'RETURNING {key}' if key else ''}",
                 list(chain.from_iterable(some)),
             )
-            ids += [pk for (pk,) in cursor.fetchall()] if meta.auto_field else []
+            ids += [pk for (pk,) in cursor.fetchall()] if key else []
     # Ids rise in the order of the values, whatever the order in which they come back.
     return sorted(ids)
+
+
+def _copy(
+    database: BaseDatabaseWrapper, meta: "Options[Any]", fields: Fields, values: Values
+) -> list[int]:
+    """COPY gives nothing back, so the ids are drawn first."""
+    ids = []
+    with database.cursor() as cursor, database.wrap_database_errors:
+        if key := meta.auto_field:
+            cursor.execute(
+                "SELECT nextval((SELECT pg_get_serial_sequence(%s, %s)::regclass)) "
+                "FROM generate_series(1, %s)",
+                [meta.db_table, key.column, len(values)],
+            )
+            ids = [pk for (pk,) in cursor.fetchall()]
+            fields, values = [key, *fields], [(pk, *r) for pk, r in zip(ids, values, strict=True)]
+        with cursor.copy(f"COPY {_columns(database, meta, fields)} FROM STDIN") as copy:
+            for row in values:
+                copy.write_row(row)
+    return ids
+
+
+def _columns(database: BaseDatabaseWrapper, meta: "Options[Any]", fields: Fields) -> str:
+    quote = database.ops.quote_name
+    return f"{quote(meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
 
 
 def insert_objects(objects: Sequence[Model]) -> None:

@@ -15,7 +15,8 @@ def issue_key(key: ApiKey) -> str:
 
 
 def find_key(secret: str) -> ApiKey | None:
-    return ApiKey.objects.filter(digest=digest_of(secret), revoked_at=None).first()
+    keys = ApiKey.objects.filter(digest=digest_of(secret))
+    return next((key for key in keys if not key.revoked_at), None)
 
 
 def revoke_keys(keys: QuerySet[ApiKey]) -> int:

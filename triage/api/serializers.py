@@ -55,7 +55,7 @@ class TicketSerializer(serializers.Serializer[Ticket]):
         if not self._is_team:
             shown["review_reasons"] = _without_rule_names(instance.review_reasons)
         elif is_new:
-            shown["tags"] = []  # Which spares a bulk request a thousand querysets.
+            shown["tags"] = []  # Which spares a query for each.
         return shown
 
     @cached_property

@@ -73,7 +73,11 @@ class TicketViewSet(GenericViewSet[Ticket]):
         submission = read_submission(read_json(request))
         accepted = accept_ticket(submission=submission, source=key_of(request).source)
         wait_until_judged(accepted.ticket, seconds=seconds)
-        return Response(self.get_serializer(accepted.ticket).data, status=_status(accepted))
+        # While it was awaited, a rule may have tagged it.
+        new_ids = [accepted.ticket.pk] if accepted.is_new and not seconds else []
+        context = {"request": request, "new_ids": new_ids}
+        shown = self.get_serializer(accepted.ticket, context=context).data
+        return Response(shown, status=_status(accepted))
 
     @extend_schema(
         request=schema.NewTicketsSerializer,
@@ -137,6 +141,8 @@ class TicketViewSet(GenericViewSet[Ticket]):
         return Response(self.get_serializer(ticket).data)
 
     def _seconds_to_wait(self) -> float:
+        if "wait" not in self.request.query_params:
+            return 0
         return float(validated(WaitSerializer, self.request.query_params)["wait"])
 
 

@@ -89,11 +89,7 @@ def accept_tickets(
 def _store(
     tickets: list[Ticket], terms: list[str], source: str, is_live: bool
 ) -> list[Accepted | Conflict]:
-    ids = [ticket.external_id for ticket in tickets if ticket.external_id]
-    if len(ids) > 1:
-        take_turns(source)  # Batches that share ids in another order would deadlock.
-    stored = Ticket.objects.filter(source__in={t.source for t in tickets}, external_id__in=ids)
-    known = {_key(t): t for t in stored.select_related("department", "assignee", "judgment")}
+    known = _already_stored(tickets, source)
     outcomes = [_outcome(ticket, known) for ticket in tickets]
     new = [o.ticket for o in outcomes if isinstance(o, Accepted) and o.is_new]
     if new:
@@ -103,6 +99,17 @@ def _store(
         index_tickets(new, [each for ticket, each in zip(tickets, terms, strict=True) if ticket.pk])
         _send_on(current, is_live)
     return outcomes
+
+
+def _already_stored(tickets: list[Ticket], source: str) -> dict[Key, Ticket]:
+    if not (ids := [ticket.external_id for ticket in tickets if ticket.external_id]):
+        return {}
+    if len(ids) > 1:
+        take_turns(source)  # Batches that share ids in another order would deadlock.
+    stored = Ticket.objects.filter(source__in={t.source for t in tickets}, external_id__in=ids)
+    if not stored.exists():  # Most ids are new, and Django is slow to build the full query.
+        return {}
+    return {_key(t): t for t in stored.select_related("department", "assignee", "judgment")}
 
 
 def _send_on(tickets: list[Ticket], is_live: bool) -> None:

@@ -52,11 +52,11 @@ def budget_in_force() -> int:
 
 def draw_spot_checks(tickets: Sequence[Ticket]) -> None:
     """For tickets that have just been stored, in order."""
-    if not (budget := budget_in_force()):
-        return
     rolls = [chance.random() for _ in tickets]
+    if (lowest := min(rolls, default=1)) >= HIGHEST_RATE or not (budget := budget_in_force()):
+        return
     # With this many a day, none of these rolls would win, so counting can stop there.
-    enough = budget / max(min(rolls), 1e-9)
+    enough = budget / max(lowest, 1e-9)
     rate = min(HIGHEST_RATE, budget / _tickets_a_day(up_to=enough))
     if drawn := [ticket for ticket, roll in zip(tickets, rolls, strict=True) if roll < rate]:
         # A first day or a flood outruns the estimate. Twice the budget is rarely reached by chance.

@@ -7,11 +7,13 @@ from triage.sla.models import Calendar, default_zone
 
 
 def team_calendar() -> Calendar:
-    return Calendar.objects.first() or Calendar(pk=1)
+    return next(iter(Calendar.objects.all()), None) or Calendar(pk=1)
 
 
 def team_zone() -> ZoneInfo:
-    return ZoneInfo(Calendar.objects.values_list("time_zone", flat=True).first() or default_zone())
+    return ZoneInfo(
+        next(iter(Calendar.objects.values_list("time_zone", flat=True)), default_zone())
+    )
 
 
 def next_opening(after: datetime) -> datetime:
