@@ -46,6 +46,19 @@ def test_a_reply_joins_the_customers_thread_and_their_answer_joins_ours(mailed, 
     assert fresh(ticket).status == Status.OPEN
 
 
+def test_an_open_page_is_sent_again_only_when_a_note_or_reply_has_changed(mailed, agent):
+    ticket, client = mailed(), signed_in(agent)
+    for change in (
+        lambda: post_from("/tickets/", agent, f"/tickets/{ticket.pk}/note/", {"text": "Hm."}),
+        lambda: submit(agent, fresh(ticket)),
+        send_due,
+    ):
+        stamp = client.get(ticket.get_absolute_url()).context["stamp"]
+        assert client.get(f"/tickets/{ticket.pk}/pulse/?stamp={stamp}").text == ""
+        change()
+        assert client.get(f"/tickets/{ticket.pk}/pulse/?stamp={stamp}")["HX-Retarget"] == "#pane"
+
+
 def test_the_thread_is_in_time_order_and_stays_text(mailed, agent):
     ticket = mailed(message_id="<1@example.com>")
     submit(agent, ticket, "<i>one</i>")

@@ -80,5 +80,4 @@ def test_a_visit_is_written_only_when_it_is_stale(db, agent, later, django_asser
         visit()
     later(5)
     visit()
-    note_visit(ticket_id=10**30, by=agent)
     assert timezone.now() - Visit.objects.get().seen_at < timedelta(seconds=5)

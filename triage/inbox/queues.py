@@ -18,6 +18,11 @@ MOST_COUNTED = 1000
 LOOKUPS = {"q", "requester", "external_id"}
 
 
+def query_of(filters: Collection[tuple[str, str]]) -> str:
+    """The same for the same filters, in whatever order they were chosen."""
+    return urlencode(sorted(filters))
+
+
 class Queue:
     """Open tickets that are awake, unless the filters ask for others. Bad filters are left out."""
 
@@ -41,8 +46,7 @@ class Queue:
 
     @property
     def query(self) -> str:
-        """The same for the same filters, in whatever order they were chosen."""
-        return urlencode(sorted(self.filters))
+        return query_of(self.filters)
 
     @cached_property
     def tickets(self) -> TicketQuerySet:

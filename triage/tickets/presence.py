@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from triage.accounts.models import User
-from triage.tickets.models import Ticket, Visit
+from triage.tickets.models import Visit
 
 PRESENT_FOR = timedelta(seconds=20)
 # A page reports every five seconds, so every other report is written and one may be lost.
@@ -18,30 +18,36 @@ FRESH_FOR = timedelta(seconds=8)
 
 def note_visit(*, ticket_id: int, by: User) -> None:
     now = timezone.now()
-    latest = by.visits.order_by("seen_at").last()
-    if latest and latest.ticket_id == ticket_id and now - latest.seen_at < FRESH_FOR:
+    latest = by.visits.order_by("seen_at").values_list("ticket", "seen_at").last()
+    if latest and latest[0] == ticket_id and now - latest[1] < FRESH_FOR:
         return
-    if Ticket.objects.filter(pk=ticket_id).exists():
-        with suppress(IntegrityError):  # It was deleted in this very moment.
-            Visit.objects.bulk_create(
-                [Visit(ticket_id=ticket_id, user=by, seen_at=now)],
-                update_conflicts=True,
-                unique_fields=["ticket", "user"],
-                update_fields=["seen_at"],
-            )
+    with suppress(IntegrityError):  # It was deleted in this very moment.
+        Visit.objects.bulk_create(
+            [Visit(ticket_id=ticket_id, user=by, seen_at=now)],
+            update_conflicts=True,
+            unique_fields=["ticket", "user"],
+            update_fields=["seen_at"],
+        )
 
 
 def current_visits(*, but: User) -> QuerySet[Visit]:
     """A person is on one ticket at a time: the one they were seen on last."""
     moved_on = Visit.objects.filter(user=OuterRef("user"), seen_at__gt=OuterRef("seen_at"))
-    recent = Visit.objects.filter(seen_at__gt=timezone.now() - PRESENT_FOR)
-    return recent.exclude(user=but).exclude(Exists(moved_on))
+    return _recent_visits().exclude(user=but).exclude(Exists(moved_on))
 
 
 def colleagues_on(ticket_ids: Iterable[int], *, but: User) -> dict[int, list[str]]:
     """Names by ticket id. A ticket that nobody else has open is left out."""
-    visits = current_visits(but=but).filter(ticket__in=ticket_ids).select_related("user")
+    # Most often nobody has, and the full query takes longer to build than this one to run.
+    seen = {pk for pk, user in _recent_visits().values_list("ticket", "user") if user != but.pk}
+    if not (seen := seen.intersection(ticket_ids)):
+        return {}
+    visits = current_visits(but=but).filter(ticket__in=seen).select_related("user")
     names: dict[int, list[str]] = {}
     for visit in visits.order_by("user__username"):
         names.setdefault(visit.ticket_id, []).append(str(visit.user))
     return names
+
+
+def _recent_visits() -> QuerySet[Visit]:
+    return Visit.objects.filter(seen_at__gt=timezone.now() - PRESENT_FOR)

@@ -42,7 +42,8 @@ reviewers_only = _only_for(lambda user: user.is_reviewer, "This page is for revi
 
 def find_ticket(request: PageRequest, ticket_id: int) -> Ticket | None:
     tickets = Ticket.objects.visible_to(request.user).filter(pk=ticket_id)
-    return tickets.select_related("department", "assignee", "judgment__version").first()
+    # Not `first`: Django takes long to order a query of so many columns.
+    return next(iter(tickets.select_related("department", "assignee", "judgment__version")), None)
 
 
 def visible_ticket(request: PageRequest, ticket_id: int) -> Ticket:

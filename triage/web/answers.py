@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from judgments import Answer, ScoreAnswer
 from triage.criteria.definition import Criteria, Criterion, as_text
-from triage.criteria.models import CriteriaVersion
 from triage.routing.placing import criteria_for
 from triage.tickets.models import Ticket
 
@@ -31,9 +30,9 @@ class AnswerView:
     average: float | None  # A scale's answer, which need not be its likeliest level.
 
 
-def answers_of(ticket: Ticket) -> list[AnswerView]:
+def answers_of(ticket: Ticket, current: Criteria) -> list[AnswerView]:
     """The criteria that judged the ticket, then any that were added since."""
-    judged, current = criteria_for(ticket), CriteriaVersion.objects.latest().criteria
+    judged = criteria_for(ticket)
     answers = ticket.judgment.result.answers if ticket.judgment else {}
     said = {key: label.option for key, label in ticket.labels.standing().items()}
     added = [item for item in current.asked if not judged.if_asked(item.key)]

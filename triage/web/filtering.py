@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from urllib.parse import urlencode
 
 from triage.accounts.models import User
 from triage.criteria.models import CriteriaVersion, Department
-from triage.inbox.queues import Queue
+from triage.inbox.models import SavedView
+from triage.inbox.queues import Queue, query_of
 from triage.tickets.choices import PRIORITIES
 from triage.tickets.filters import answer_value
 
@@ -43,14 +43,15 @@ class Heading:
     is_saved: bool
 
 
-def heading_of(queue: Queue, user: User) -> Heading:
-    titles, saved = _titles(), user.saved_views.filter(query=queue.query).first()
+def heading_of(queue: Queue, saved_views: Iterable[SavedView]) -> Heading:
+    saved = next((view for view in saved_views if view.query == queue.query), None)
     title, named = _view_of(queue)
+    titles = _titles() if queue.filters - named else {}
     shown = sorted(f for f in queue.filters - named if f[0] != "status" or f in titles)
-    chips = [Link(titles.get(f) or _spelled(f), _query(queue.filters - {f})) for f in shown]
+    chips = [Link(titles.get(f) or _spelled(f), query_of(queue.filters - {f})) for f in shown]
     if saved:
         return Heading(saved.name, saved.query, chips, is_saved=True)
-    return Heading(title, _query(named), chips, is_saved=False)
+    return Heading(title, query_of(named), chips, is_saved=False)
 
 
 def _view_of(queue: Queue) -> tuple[str, set[Filter]]:
@@ -71,7 +72,7 @@ def filter_menu(queue: Queue, people: Iterable[User], tags: Iterable[str]) -> li
     titles |= {("assignee", person.username): f"Assignee: {person}" for person in people}
     titles |= {("tag", tag): f"Tag: {tag}" for tag in tags}
     return [
-        Link(title, _query(_with(queue.filters, added)))
+        Link(title, query_of(_with(queue.filters, added)))
         for added, title in titles.items()
         if added not in queue.filters
     ]
@@ -99,7 +100,3 @@ def _criteria_titles() -> Iterator[tuple[Filter, str]]:
 def _spelled(chosen: Filter) -> str:
     name, value = chosen
     return f"{NAMES.get(name, name.capitalize())}: {value}"
-
-
-def _query(filters: Iterable[Filter]) -> str:
-    return urlencode(sorted(filters))

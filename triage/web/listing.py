@@ -2,9 +2,16 @@
 
 from collections.abc import Iterable
 
+from django.db.models import Prefetch
 from django.db.models.functions import Left
 
 from triage.tickets.models import Ticket, TicketQuerySet
+
+ROW_FIELDS = (
+    *("subject", "source", "created_at", "revision", "review_reasons"),
+    *("status", "routing", "priority", "snoozed_until", "due_at", "reply_due_at"),
+    *("department__name", "assignee__name", "assignee__username"),
+)
 
 
 def rows_of(tickets: TicketQuerySet) -> list[Ticket]:
@@ -13,12 +20,21 @@ def rows_of(tickets: TicketQuerySet) -> list[Ticket]:
 
 
 def rows_with(ids: Iterable[int]) -> list[Ticket]:
-    ids = list(ids)
+    if not (ids := list(ids)):
+        return []
     rows = (
-        Ticket.objects.select_related("department", "assignee")
-        .prefetch_related("tags")
-        .defer("body", "metadata", "stored_overrides", "outcomes")
-        .annotate(excerpt=Left("body", 200))
+        _with_excerpts(Ticket.objects.only(*ROW_FIELDS))
+        .select_related("department", "assignee")
+        .prefetch_related(Prefetch("tags", to_attr="listed_tags"))
         .in_bulk(ids)
     )
     return [rows[pk] for pk in ids if pk in rows]
+
+
+def links_to(tickets: TicketQuerySet) -> list[Ticket]:
+    """Only enough to name each. For a few tickets that an index gives in order."""
+    return list(_with_excerpts(tickets.only("subject", "status")))
+
+
+def _with_excerpts(tickets: TicketQuerySet) -> TicketQuerySet:
+    return tickets.annotate(excerpt=Left("body", 200))

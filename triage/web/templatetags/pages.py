@@ -1,12 +1,14 @@
 import json
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
 from django import template
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
@@ -16,7 +18,7 @@ from triage.reports.board import Board, board_for
 from triage.routing.models import ModelDownload
 from triage.routing.queue.download import DOWNLOAD_SHARE, current_download
 from triage.routing.reviewing.spot_checks import spot_checks_for
-from triage.tickets.choices import SAMPLE_SOURCE, UNFINISHED
+from triage.tickets.choices import SAMPLE_SOURCE, UNFINISHED, Priority
 from triage.tickets.filters import DUE_SOON
 from triage.tickets.models import SpotCheck, Ticket
 from triage.web.editing import address
@@ -97,16 +99,36 @@ def is_unfinished(ticket: Ticket) -> bool:
 
 @register.filter
 def is_due_soon(ticket: Ticket) -> bool:
-    return _is_due_by(ticket, timezone.now() + DUE_SOON)
+    due = ticket.next_due_at
+    return due is not None and due <= timezone.now() + DUE_SOON
 
 
 @register.filter
-def is_overdue(ticket: Ticket) -> bool:
-    return _is_due_by(ticket, timezone.now())
+def deadline(ticket: Ticket) -> str:
+    if not (due := ticket.next_due_at):
+        return ""
+    left, what = due - timezone.now(), "reply " if due == ticket.reply_due_at else ""
+    if left <= timedelta():
+        style, words = " late", f"{what}{age(due)} late"
+    else:
+        style, words = " soon" if left <= DUE_SOON else "", f"{what}due in {age(due)}"
+    markup = '<time class="hint due{}" datetime="{}">{}</time>'
+    return format_html(markup, style, due.isoformat(), words)
 
 
-def _is_due_by(ticket: Ticket, moment: datetime) -> bool:
-    return ticket.next_due_at is not None and ticket.next_due_at <= moment
+@register.filter
+@cache
+def priority_badge(priority: int) -> SafeString:
+    return render_to_string("priority.html", {"key": Priority(priority).key})
+
+
+@register.simple_tag
+def opening_address(request: HttpRequest) -> str:
+    """With a ticket's id after it, this opens the ticket beside the same list."""
+    query = request.GET.copy()
+    query.pop("ticket", None)
+    query["ticket"] = ""
+    return f"?{query.urlencode()}"
 
 
 @register.filter

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -45,10 +46,11 @@ def _list(request: PageRequest, *, is_poll: bool = False) -> dict[str, Any]:
     queue = queue_at(request, request.GET)
     # New arrivals may push a selected ticket off the page. It stays, or the selection would shrink.
     pushed_off = selection_in(request.GET).keys() - queue.ids if is_poll else set()
+    prefetch_related_objects([request.user], "saved_views")  # The sidebar lists them too.
     return {
         "queue": queue,
-        "heading": heading_of(queue, request.user),
-        "tickets": rows_with(queue.ids + queue.among(pushed_off)),
+        "heading": heading_of(queue, request.user.saved_views.all()),
+        "tickets": rows_with(queue.ids + (queue.among(pushed_off) if pushed_off else [])),
         "onlookers": colleagues_on(queue.ids, but=request.user),
     }
 

@@ -13,7 +13,7 @@ from triage.similarity.similar import similar_tickets
 from triage.web.access import PageRequest, can_see, find_ticket, visible_ticket
 from triage.web.forms import NewTicketForm
 from triage.web.listing import rows_with
-from triage.web.pane import pane_context, pulse_context
+from triage.web.pane import onlookers_context, pane_context, stamp_of
 from triage.web.wording import outcome_of
 
 SECONDS_FOR_A_NEW_TICKET = 2
@@ -42,8 +42,8 @@ def pulse(request: PageRequest, ticket_id: int) -> HttpResponse:
     """Says who else has the ticket open, and gives the whole of it again once it has changed."""
     if not (ticket := find_ticket(request, ticket_id)):
         return HttpResponseStopPolling(render(request, "tickets/pane.html#gone").content)
-    context = pulse_context(ticket, request.user)
-    if context["stamp"] == request.GET.get("stamp"):
+    if stamp_of(ticket) == request.GET.get("stamp"):
+        context = onlookers_context(ticket, request.user)
         return render(request, "tickets/pane.html#onlookers", context)
     page = render(request, "tickets/pane.html", pane_context(ticket, request.user))
     return retarget(page, "#pane")
