@@ -86,8 +86,8 @@ services:
   redis:
     <<: *service
     image: redis:7
-    # Redis only carries wake-ups, so it has nothing to save.
-    command: ["redis-server", "--save", ""]
+    # Redis only carries wake-ups, so it has nothing to save. With no worker, they would pile up.
+    command: redis-server --save "" --maxmemory 64mb --maxmemory-policy allkeys-lru
     healthcheck:
       test: redis-cli -p 6379 ping | grep -q PONG
       interval: 2s

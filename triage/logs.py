@@ -44,6 +44,20 @@ def log_thread_errors() -> None:
         )
 
 
+class Seldom(logging.Filter):
+    """Lets one record a minute pass from each place in the code."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._passed_at: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        place = record.pathname, record.lineno
+        if is_due := record.created - self._passed_at.get(place, 0) >= 60:
+            self._passed_at[place] = record.created
+        return is_due
+
+
 class Text(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return super().format(_without_values(record))

@@ -1,4 +1,4 @@
-"""All settings, driven by the environment. docs/running.md lists the variables."""
+"""All settings, driven by the environment. docs/settings.md lists the variables."""
 
 import os
 from datetime import timedelta
@@ -301,11 +301,14 @@ LOGGING = {
         "not_503": {
             "()": "django.utils.log.CallbackFilter",
             "callback": lambda record: getattr(record, "status_code", None) != 503,
-        }
+        },
+        "seldom": {"()": "triage.logs.Seldom"},
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        # With Redis down, it would write ten tracebacks a second.
+        "celery.beat": {"filters": ["seldom"]},
         "django": {"handlers": [], "level": "ERROR"},
         "django.request": {"filters": ["not_503"]},
         "gunicorn.error": {"handlers": [], "level": "INFO", "propagate": True},

@@ -125,3 +125,10 @@ def test_libraries_cannot_quote_a_value(lines):
         "Cannot read %r",
     ]
     assert __file__ in last
+
+
+def test_beat_reports_an_outage_once_a_minute(lines, later):
+    for seconds in (0, 1, 1, 60, 1):
+        later(seconds)
+        logging.getLogger("celery.beat").error("Message Error: %s", ConnectionRefusedError(111, ""))
+    assert len(lines()) == 2

@@ -70,6 +70,8 @@ def test_the_backlog_tells_live_tickets_from_imported_and_parked_ones(api, judge
     assert (metrics["backlog_tickets live"], metrics["backlog_tickets background"]) == (2, 1)
     assert (metrics["failed_tickets parked"], metrics["failed_tickets retrying"]) == (1, 0)
     assert 30 <= metrics["oldest_wait_seconds"] < 1000
+    api.patch(parked, status="spam")
+    assert scrape(api)["failed_tickets parked"] == 0
 
 
 def test_judgment_time_and_review_share(api, judged, admin):

@@ -5,7 +5,7 @@ from functools import cached_property
 from math import ceil
 
 from django.conf import settings
-from django.db.models import F, Sum
+from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 from django.utils import timezone
 
 from triage.mail.models import Mailbox
@@ -14,11 +14,18 @@ from triage.replies.models import Delivery as ReplyDelivery
 from triage.reports.models import DayTotal
 from triage.routing.models import Job
 from triage.sla.calendars import team_zone
+from triage.tickets.choices import UNFINISHED
 from triage.tickets.models import Judgment, Ticket
 from triage.webhooks.models import Delivery, Webhook
 
 LONGEST_SILENCE = timedelta(minutes=1)
 JUDGMENTS_TIMED = 200
+
+
+def failures() -> QuerySet[Job]:
+    """Resolving a ticket that cannot be judged ends the alarm about it."""
+    unfinished = Ticket.objects.filter(pk=OuterRef("pk"), status__in=UNFINISHED)
+    return Job.objects.filter(Exists(unfinished)).exclude(last_error="")
 
 
 class Figures:
@@ -82,12 +89,12 @@ class Figures:
 
     @cached_property
     def failed_jobs(self) -> int:
-        return Job.objects.exclude(last_error="").count()
+        return failures().count()
 
     @cached_property
     def parked_jobs(self) -> int:
         """The failed ones that will not be tried again by themselves."""
-        return Job.objects.filter(is_live__in=[True, False], ready_at=None).count()
+        return failures().filter(ready_at=None).count()
 
     @cached_property
     def in_review(self) -> int:

@@ -45,7 +45,7 @@ def _judging(figures: Figures) -> Iterator[GaugeMetricFamily]:
     )
     retrying = max(figures.failed_jobs - figures.parked_jobs, 0)
     failed = {"retrying": retrying, "parked": figures.parked_jobs}
-    yield _gauges("failed_tickets", "Tickets whose last judgment failed.", "state", failed)
+    yield _gauges("failed_tickets", "Unfinished ones whose judgment failed.", "state", failed)
 
 
 def _channels(figures: Figures) -> Iterator[GaugeMetricFamily]:

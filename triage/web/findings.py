@@ -6,9 +6,8 @@ from django.conf import settings
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
-from triage.operations.figures import Figures
+from triage.operations.figures import Figures, failures
 from triage.operations.readiness import why_not_ready
-from triage.routing.models import Job
 from triage.routing.queue.download import current_download
 
 
@@ -29,8 +28,6 @@ def findings_from(figures: Figures) -> list[Finding]:
 def _workers(figures: Figures) -> Finding:
     if not figures.is_worker_silent:
         return Finding("Workers", "A worker was seen within the last minute.")
-    if current_download():
-        return Finding("Workers", "Nothing is expected of them until the models are ready.")
     remedy = "Check that Redis, beat and a worker run" if settings.REDIS_URL else "Restart Triage"
     advice = f"{remedy}, and read the log. Tickets sent meanwhile are kept, and mail waits."
     return Finding("Workers", "No worker has been seen for over a minute.", advice)
@@ -52,7 +49,7 @@ def _judging(figures: Figures) -> Finding:
 
 
 def _failures(figures: Figures) -> Finding:
-    if not (latest := Job.objects.exclude(last_error="").last()):
+    if not (latest := failures().last()):
         return Finding("Failures", "No ticket is held up by a failed judgment.")
     state = f"{_count(figures.failed_jobs, 'ticket')} could not be judged. {latest.last_error}"
     advice = "Triage keeps trying. If this lasts, check the backend's address and key."
