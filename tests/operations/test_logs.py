@@ -96,7 +96,7 @@ def test_a_password_typed_as_a_username_is_not_logged(db, lines):
     assert "login failure" in lines()[0]["message"]
 
 
-def test_a_failed_task_is_logged_by_its_name(lines, monkeypatch):
+def test_a_failed_task_is_logged_by_its_name(transactional_db, lines, monkeypatch):
     monkeypatch.setattr(sweep, "run", fail)
     sweep.apply()
     assert (lines()[0]["message"], lines()[0]["error"]) == ("Task triage.sweep failed.", "KeyError")
