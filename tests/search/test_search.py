@@ -126,3 +126,28 @@ def test_the_index_survives_a_remake_of_the_ticket_table_and_not_a_flush():
     assert found("invoice") == [ticket]
     call_command("flush", interactive=False)
     assert not SearchEntry.objects.filter(terms__has_all=["invoice"]).exists()
+
+
+def test_reading_each_entry_finds_what_the_index_does(monkeypatch):
+    bodies = [body for _, *pair in FINDS for body in pair]
+    accept_tickets(submissions=[Submission(body=body) for body in bodies], source="form")
+
+    def found():
+        return [set(search(Ticket.objects.all(), typed)) for typed, *_ in FINDS]
+
+    by_index = found()
+    for common in (lambda terms: terms, lambda terms: terms[:1]):
+        monkeypatch.setattr(searching, "_common_among", common)
+        assert found() == by_index
+
+
+def test_only_words_that_are_common_together_are_kept_from_the_index(monkeypatch):
+    bodies = ["The cat", "The dog"] * 20 + ["The cat and the dog"]
+    accept_tickets(submissions=[Submission(body=body) for body in bodies], source="form")
+    ids = list(SearchEntry.objects.values_list("pk", flat=True))
+    monkeypatch.setattr(searching.random.Random, "choices", lambda *_, k: ids)
+    monkeypatch.setattr(searching, "SAMPLE", len(ids))
+    monkeypatch.setattr(searching, "BREAK_EVEN", max(ids) / 10)
+    assert searching._common_among(["the*", "cat*"]) == ["the*", "cat*"]
+    assert searching._common_among(["the*", "and*"]) == ["the*"]
+    assert searching._common_among(["cat*", "dog*"]) == []

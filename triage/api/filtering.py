@@ -1,11 +1,13 @@
 from typing import Any
 
+from django.db import connection
 from django_filters.rest_framework import DjangoFilterBackend
 from rest_framework.exceptions import ValidationError
 
 from triage.accounts.models import Role
 from triage.api.authentication import key_of
 from triage.errors import Forbidden, Refused
+from triage.tickets.choices import Status
 
 
 class TicketFiltering(DjangoFilterBackend):
@@ -20,4 +22,7 @@ class TicketFiltering(DjangoFilterBackend):
         if not filters.is_valid():
             # django-filter's own translation takes a % in the caller's text for a placeholder.
             raise ValidationError(filters.errors)
+        if connection.vendor == "postgresql":
+            # The indexes start with the status. SQLite would use them even where most tickets pass.
+            return filters.qs.filter(status__in=Status.values)
         return filters.qs

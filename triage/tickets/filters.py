@@ -6,14 +6,14 @@ from typing import Any
 
 import django_filters
 from django import forms
-from django.db.models import BigIntegerField
+from django.db.models import BigIntegerField, QuerySet
 from django.utils import timezone
 from django_filters.widgets import BooleanWidget
 from drf_spectacular.utils import extend_schema_field
 
 from triage.accounts.models import User
 from triage.criteria.definition import Criteria, Criterion, Option
-from triage.criteria.models import CriteriaVersion
+from triage.criteria.models import CriteriaVersion, Department
 from triage.errors import Refused
 from triage.text import storable
 from triage.tickets.choices import PRIORITIES, Routing, Status
@@ -47,6 +47,12 @@ def _read_answer(value: str, criteria: Criteria) -> tuple[Criterion, Option]:
     raise forms.ValidationError(
         f"“{value[:100]}” is not an answer. Give a criterion's key, a colon and one of its options."
     )
+
+
+def _whose(tickets: TicketQuerySet, field: str, named: QuerySet[Any]) -> TicketQuerySet:
+    """Only given the id itself can the database tell which index is best."""
+    pk = named.values_list("pk", flat=True).first()
+    return tickets.filter(**{field: pk}) if pk else tickets.none()
 
 
 class _TextField(forms.CharField):
@@ -103,7 +109,7 @@ class _IdFilter(django_filters.Filter):
 class TicketFilter(django_filters.FilterSet):
     """Give it `request`, whose user is who `assignee=me` means."""
 
-    department = _TextFilter("department__key", help_text="A department's key.")
+    department = _TextFilter(method="_department", help_text="A department's key.")
     priority = django_filters.ChoiceFilter(
         choices=[(key, priority.label) for key, priority in PRIORITIES.items()], method="_priority"
     )
@@ -141,6 +147,9 @@ class TicketFilter(django_filters.FilterSet):
         model = Ticket
         fields: list[str] = []
 
+    def _department(self, tickets: TicketQuerySet, _: str, key: str) -> TicketQuerySet:
+        return _whose(tickets, "department", Department.objects.filter(key=key))
+
     def _priority(self, tickets: TicketQuerySet, _: str, key: str) -> TicketQuerySet:
         return tickets.filter(priority=PRIORITIES[key])
 
@@ -148,7 +157,7 @@ class TicketFilter(django_filters.FilterSet):
         if name == "none":
             return tickets.filter(assignee=None)
         if name != "me":
-            return tickets.filter(assignee__username=name)
+            return _whose(tickets, "assignee", User.objects.filter(username=name))
         user = getattr(self.request, "user", None)
         # Nothing is ever assigned to an API key.
         return tickets.filter(assignee=user) if isinstance(user, User) else tickets.none()

@@ -1,5 +1,6 @@
 """Selects tickets by the answer in force."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,18 +22,17 @@ class HasOutcome(Func):
         self.key, self.option_ids = key, option_ids
 
     def as_sqlite(
-        self, compiler: SQLCompiler, connection: BaseDatabaseWrapper, **_: Any
+        self, compiler: SQLCompiler, connection: BaseDatabaseWrapper, **context: Any
     ) -> tuple[str, list[Any]]:
-        return self._sql(
-            compiler, "EXISTS (SELECT 1 FROM json_each({}) WHERE key = %s AND value IN ({}))"
-        )
+        column, _ = compiler.compile(self.source_expressions[0])
+        places = ", ".join(["%s"] * len(self.option_ids))
+        sql = f"EXISTS (SELECT 1 FROM json_each({column}) WHERE key = %s AND value IN ({places}))"
+        return sql, [self.key, *self.option_ids]
 
     def as_postgresql(
         self, compiler: SQLCompiler, connection: BaseDatabaseWrapper
     ) -> tuple[str, list[Any]]:
-        return self._sql(compiler, "COALESCE({} ->> %s::text IN ({}), false)")
-
-    def _sql(self, compiler: SQLCompiler, template: str) -> tuple[str, list[Any]]:
+        # Containment is what the index of outcomes can answer.
         column, _ = compiler.compile(self.source_expressions[0])
-        places = ", ".join(["%s"] * len(self.option_ids))
-        return template.format(column, places), [self.key, *self.option_ids]
+        pairs = [json.dumps({self.key: option_id}) for option_id in self.option_ids]
+        return f"{column} @> ANY(%s::jsonb[])", [pairs]

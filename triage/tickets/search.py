@@ -1,19 +1,25 @@
 """Finds tickets by their words, in the database's own full-text index."""
 
+import random
 import re
 from collections.abc import Iterable, Sequence
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from judgments.tickets import shorten
 from triage.inserting import insert_rows
 from triage.tickets.models import SearchEntry, Ticket, TicketQuerySet
+from triage.tickets.models.search_entry import ShowsAll
 from triage.tickets.terms import is_unspaced, signs_in, terms_in
 
 # At 24 characters of four bytes each, this many still fit PostgreSQL's megabyte.
 MAX_TERMS = 10_000
 FEW = 2000
+SAMPLE = 200
+# The index's cost grows with a word's share of the tickets times their number. That of reading
+# until a list is counted falls with the share. They meet where share * share * number is this.
+BREAK_EVEN = 10_000
 
 _TICKET_NUMBER = re.compile(r"#([0-9]{1,18})")
 # As in c++, C# and 100%. Other punctuation around a word is no part of it.
@@ -50,11 +56,39 @@ def search(tickets: TicketQuerySet, text: str) -> TicketQuerySet:
     signs = signs_in("".join(_ENDING.findall(text)) if words else text)
     if not (words or signs):
         return tickets
-    ids = _ids_with(words + signs)
+    if common := _common_among(words + signs):
+        entry = SearchEntry.objects.filter(pk=OuterRef("pk"))
+        tickets = tickets.filter(Subquery(entry.values_list(_shows(common))))
+    if not (rare := [term for term in words + signs if term not in common]):
+        return tickets
+    ids = _ids_with(rare)
     # PostgreSQL takes any start of a word for common, and would read every ticket for a rare one.
     if connection.vendor == "postgresql" and len(few := list(ids[:FEW])) < FEW:
         return tickets.filter(pk__in=few)
     return tickets.filter(pk__in=ids)
+
+
+def _common_among(terms: list[str]) -> list[str]:
+    """Those that are quicker to look for in ticket after ticket than to look up in the index.
+
+    The index lists every match, however few are wanted. Either way finds the same tickets.
+    """
+    last = SearchEntry.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+    if last < BREAK_EVEN:
+        return []
+    sample = SearchEntry.objects.filter(pk__in=random.Random(0).choices(range(last + 1), k=SAMPLE))
+    rows = list(sample.values_list(*(_shows([term]) for term in terms)))
+
+    def is_common(hits: Iterable[bool]) -> bool:
+        return (sum(hits) / SAMPLE) ** 2 * last >= BREAK_EVEN
+
+    common = [term for at, term in enumerate(terms) if is_common(row[at] for row in rows)]
+    # Common words that seldom meet would be looked for in every ticket.
+    return [] if common == terms and not is_common(map(all, rows)) else common
+
+
+def _shows(terms: list[str]) -> ShowsAll:
+    return ShowsAll(F("terms"), terms)
 
 
 def newest_with(term: str, *, limit: int) -> list[int]:

@@ -1,4 +1,6 @@
-from django.db.models import Count, Exists, Max, OuterRef
+from collections import Counter
+
+from django.db.models import Exists, Max, OuterRef
 
 from triage.accounts.models import Actor, User
 from triage.criteria.rules import MAX_TAG_LENGTH
@@ -44,5 +46,6 @@ def tags_in_use(user: User) -> list[str]:
     newest = Tag.objects.aggregate(newest=Max("pk", default=0))["newest"]
     recent = Tag.objects.filter(pk__gt=newest - TAGGINGS_CONSULTED)
     is_visible = Exists(Ticket.objects.visible_to(user).filter(pk=OuterRef("ticket")))
-    counts = recent.filter(is_visible).values("name").annotate(uses=Count("pk"))
-    return [row["name"] for row in counts.order_by("-uses", "name")[:MOST_SUGGESTED]]
+    # Asked to group them, SQLite would read every tag in the order of their names.
+    uses = Counter(sorted(recent.filter(is_visible).order_by().values_list("name", flat=True)))
+    return [name for name, _ in uses.most_common(MOST_SUGGESTED)]

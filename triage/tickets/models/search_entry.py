@@ -38,6 +38,17 @@ class HasAll(models.Lookup[list[str]]):
             yield f"{quote}{term.rstrip('*')}{quote}{star if term.endswith('*') else ''}"
 
 
+class ShowsAll(HasAll):
+    """The same question of one entry. Only as a selected value does it avoid the index."""
+
+    def as_sqlite(
+        self, compiler: SQLCompiler, connection: BaseDatabaseWrapper
+    ) -> tuple[str, list[str]]:
+        column, _ = compiler.compile(self.lhs)
+        parts = [f" {term[:-1]}" if term.endswith("*") else f" {term} " for term in self.rhs]
+        return " AND ".join([f"instr(' ' || {column} || ' ', %s) > 0"] * len(parts)), parts
+
+
 class SearchEntry(models.Model):
     """A ticket in the full-text index. On SQLite, migration 0002 makes this an FTS5 table."""
 

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce, Least
+from django.db.models.lookups import LessThanOrEqual
 from django.urls import reverse
 from django.utils import timezone
 
@@ -45,10 +46,13 @@ CHANGING_FIELDS = (
     "is_counted",
 )
 
+# The nearer deadline. SQLite's least of two is null if either is.
+NEXT_DUE = Least(Coalesce("due_at", "reply_due_at"), Coalesce("reply_due_at", "due_at"))
+
 
 def due_by(moment: datetime) -> Q:
     """Of open tickets, those that need a first reply or a resolution by then."""
-    return Q(due_at__lte=moment) | Q(reply_due_at__lte=moment)
+    return Q(LessThanOrEqual(NEXT_DUE, moment))
 
 
 def in_sight_of(actor: Actor) -> Q:
@@ -79,7 +83,7 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
         return self.order_by("-priority", "created_at", "id")
 
     def soonest_due_first(self) -> "TicketQuerySet":
-        return self.order_by(Least("due_at", Coalesce("reply_due_at", "due_at")), "id")
+        return self.order_by(NEXT_DUE, "id")
 
     def snoozed(self) -> "TicketQuerySet":
         return self.filter(snoozed_until__gt=timezone.now())
@@ -153,12 +157,19 @@ class Ticket(models.Model):
             ),
         ]
         indexes = [
-            # The last four columns let the board count without reading a ticket.
+            # The last five columns let the board count without reading a ticket.
             models.Index(
                 name="ticket_queue",
                 fields=[
-                    *("status", "department", "routing", "-priority", "created_at"),
-                    *("assignee", "snoozed_until", "due_at", "reply_due_at"),
+                    *("status", "department", "-priority", "created_at", "id"),
+                    *("routing", "assignee", "snoozed_until", "due_at", "reply_due_at"),
+                ],
+            ),
+            models.Index(
+                name="ticket_routing",
+                fields=[
+                    *("status", "routing", "-priority", "created_at", "id"),
+                    *("department", "assignee", "snoozed_until"),
                 ],
             ),
             # A filter that few tickets pass then skips the others without reading them.
@@ -177,6 +188,13 @@ class Ticket(models.Model):
                     *("department", "routing", "snoozed_until"),
                 ],
             ),
+            models.Index(name="ticket_assignee", fields=["assignee", "id"]),
+            models.Index(
+                name="ticket_snoozed",
+                fields=["status", "-priority", "created_at", "id", "snoozed_until"],
+                condition=Q(snoozed_until__isnull=False),
+            ),
+            models.Index("status", NEXT_DUE, "id", name="ticket_next_due"),
             models.Index(
                 name="ticket_due", fields=["status", "breached_at", "due_at", "reply_due_at"]
             ),
