@@ -2,7 +2,10 @@
 
 import copy
 import random
+import uuid
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
 
@@ -31,7 +34,7 @@ from triage.routing.queue.jobs import claim_next
 from triage.routing.queue.judging import judge
 from triage.similarity.sketches import sketch_new_tickets, window_start
 from triage.similarity.sketching import sketch_meaning
-from triage.tickets.choices import Routing, Status
+from triage.tickets.choices import Status
 from triage.tickets.clock import keep_time
 from triage.tickets.models import (
     Embedding,
@@ -39,12 +42,15 @@ from triage.tickets.models import (
     Judgment,
     Label,
     Message,
+    SpotCheck,
     Tag,
     Ticket,
     TicketQuerySet,
 )
 from triage.tickets.requesters import requester_key
 from triage.tickets.search import index_tickets
+
+Headers = dict[str, str]
 
 ORIGINALS = 400
 # This many are made one by one, and the database copies them.
@@ -56,6 +62,7 @@ SEED_OPEN = (SHARE_OPEN * SEED - ORIGINALS) / (SEED - ORIGINALS)
 NOT_OPEN = {Status.RESOLVED: 0.95, Status.SPAM: 0.03, Status.PENDING: 0.02}
 SHARE_SNOOZED = 0.02
 ONE_LABEL_IN = 25
+SPOT_CHECKS = 1000
 SHARE_IN_REVIEW = 0.2
 ARTICLES, SAVED_REPLIES = 500, 50
 
@@ -78,6 +85,14 @@ class Desk:
         self.headers = self.sign_in(self._agents[0], self._departments)
         self.admin_headers = self.sign_in(User.objects.get(username="admin"), self._departments)
         self.narrow_headers = self.sign_in(User.objects.get(username="solo"), self._departments[:1])
+        secret = issue_key(ApiKey(name=f"intake {uuid.uuid4().hex}", role="intake"))
+        self.intake_headers = {"Authorization": f"Bearer {secret}"}
+
+    @property
+    def ticket_id(self) -> int:
+        """Of an open ticket with a department and a requester."""
+        tickets = Ticket.objects.filter(status=Status.OPEN, pk__gt=ORIGINALS).awake()
+        return tickets.exclude(department=None).earliest("pk").pk
 
     def _found(self) -> None:
         if Ticket.objects.exists():
@@ -113,6 +128,7 @@ class Desk:
         if (missing := min(size, SEED) - Ticket.objects.count()) > 0:
             originals = Ticket.objects.select_related("judgment").prefetch_related("events")
             self._store(self._random.choices(list(originals[:ORIGINALS]), k=missing))
+        self._check_some()
         self._settle()
         if (missing := size - Ticket.objects.count()) > 0:
             seed = list(Ticket.objects.order_by("pk").values_list("pk", flat=True)[:SEED])
@@ -124,6 +140,22 @@ class Desk:
         if connection.vendor == "postgresql":
             connection.cursor().execute("VACUUM ANALYZE")  # As autovacuum would have by now.
 
+    def _check_some(self) -> None:
+        """Spot checks are drawn by the day, so a larger desk has no more of them."""
+        version = CriteriaVersion.objects.latest()
+        tickets = Ticket.objects.filter(pk__lte=SEED, status=Status.RESOLVED).order_by("pk")
+        placed = tickets.exclude(department=None).values_list("pk", "department__key")
+        checks = [
+            SpotCheck(
+                ticket_id=pk,
+                version=version,
+                answers={version.criteria.roles.department: key},
+                answered_at=timezone.now(),
+            )
+            for pk, key in placed[:SPOT_CHECKS]
+        ]
+        SpotCheck.objects.bulk_create(checks, ignore_conflicts=True)
+
     def _settle(self) -> None:
         """Does at once what the chores would have done by now."""
         late = Ticket.objects.filter(status=Status.OPEN, breached_at=None)
@@ -132,8 +164,13 @@ class Desk:
         while count_slice():
             pass
 
-    def drop_waiting(self) -> None:
-        Ticket.objects.filter(routing=Routing.WAITING).delete()
+    @contextmanager
+    def left_at_its_size(self) -> Iterator[None]:
+        last = Ticket.objects.latest("pk").pk
+        try:
+            yield
+        finally:
+            Ticket.objects.filter(pk__gt=last).delete()
 
     @transaction.atomic
     def _store(self, originals: list[Ticket]) -> None:
@@ -206,8 +243,8 @@ class Desk:
             ticket.snoozed_until = timezone.now() + timedelta(days=7)
         return ticket
 
-    def sign_in(self, user: User, departments: list[Department]) -> dict[str, str]:
-        key = ApiKey(name="benchmark", role="agent")
+    def sign_in(self, user: User, departments: list[Department]) -> Headers:
+        key = ApiKey(name=f"{user} {uuid.uuid4().hex}", role=user.role)
         secret = issue_key(key)
         key.departments.set(departments)
         browser, token = Client(), "b" * 32

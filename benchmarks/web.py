@@ -1,77 +1,83 @@
-"""Times intake, lists and pages over HTTP as a throwaway desk grows. No model runs.
+"""Times every page, endpoint, chore and command on a desk of each size. No model runs.
 
-python -m benchmarks.web [--sizes 10000 100000] [--repeats 20] [--database-url URL]
+python -m benchmarks.web [--sizes 100000 1000000] [--postgresql] [--keep FOLDER] [--long]
 """
 
 import argparse
+import multiprocessing
 import os
+import re
 import socket
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-import uuid
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import django
 import httpx
+import psycopg
 from django.core.management import call_command
 
-Headers = dict[str, str]
-
-PART = {"HX-Request": "true"}
-PAGES = {
-    "Dashboard": "/",
-    "All tickets": "/tickets/",
-    "A department": "/tickets/?department=billing",
-    "My tickets": "/tickets/?assignee=me",
-    "Unassigned": "/tickets/?assignee=none",
-    "Due soon": "/tickets/?due=soon",
-    "Snoozed": "/tickets/?snoozed=true",
-    "Resolved": "/tickets/?status=resolved",
-    "Filter by an answer": "/tickets/?answer=frustration:2",
-    "Filter by a tag": "/tickets/?tag=tag+5",
-    "Search, a common word": "/tickets/?q=the",
-    "Search, a rare word": "/tickets/?q=customer29999",
-    "The menus": "/tickets/menus/",
-    "A ticket": "/tickets/1/",
-    "Its similar tickets": "/tickets/1/similar/",
-    "Its suggestions": "/tickets/1/suggestions/",
-    "Review": "/review/",
-    "Spot checks": "/spot-checks/",
-    "Quality": "/quality/",
-    "Reports": "/reports/",
-    "API: list": "/api/v1/tickets/",
-    "API: list a department": "/api/v1/tickets/?department=billing&status=open",
-    "API: search, a common word": "/api/v1/tickets/?q=the",
-}
-ADMIN_PAGES = {
-    "Dashboard, for an admin": "/",
-    "Criteria": "/criteria/",
-    "Rules": "/criteria/rules/",
-    "Versions": "/criteria/versions/",
-    "Examples": "/examples/",
-    "People": "/admin/accounts/user/",
-}
-TICKET = {"subject": "Charged twice", "body": "My card was charged twice for March. " * 20}
+from tests.support.postgres import Postgres
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
-    parser.add_argument("--repeats", type=int, default=20)
-    parser.add_argument("--database-url", default="", help="an empty database (default: SQLite)")
+    add = parser.add_argument
+    add("--sizes", type=int, nargs="+", default=[100_000, 1_000_000])
+    add("--repeats", type=int, default=5)
+    add("--postgresql", action="store_true", help="start one, instead of using SQLite")
+    add("--keep", type=Path, metavar="FOLDER", help="keep the desks there, for the next run")
+    add("--long", action="store_true", help="also the commands that read everything, and train")
+    add("--only", default="", metavar="PATTERN", help="only the rows whose names match")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        set_up_django(folder, options.database_url)
-        timings = measure(sorted(options.sizes), options.repeats)
-    print("| Median, in ms |", " | ".join(f"{n:,} tickets" for n in sorted(options.sizes)), "|")
-    print("|---|" + "--:|" * len(options.sizes))
-    for name, medians in timings.items():
-        print(f"| {name} |", " | ".join(f"{median:.0f}" for median in medians), "|")
+    sizes = sorted(options.sizes)
+    with ExitStack() as stack:
+        folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o755)  # Under root, PostgreSQL runs as another user.
+        server = options.postgresql and stack.enter_context(postgresql(folder.resolve()))
+        # Django takes its settings once, so each desk has a process of its own.
+        spawning = multiprocessing.get_context("spawn")
+        with ProcessPoolExecutor(1, spawning, max_tasks_per_child=1) as pool:
+            columns = [
+                pool.submit(measure, *place_for(size, folder, server), size, options).result()
+                for size in sizes
+            ]
+    print("| Median, in ms |", " | ".join(f"{size:,} tickets" for size in sizes), "| Ratio |")
+    print("|---|" + "--:|" * (len(sizes) + 1))
+    for name in columns[0]:
+        row = [column[name] for column in columns]
+        print(f"| {name} |", " | ".join(f"{ms:,.0f}" for ms in row), f"| {row[-1] / row[0]:.1f} |")
+
+
+@contextmanager
+def postgresql(folder: Path) -> Iterator[Postgres]:
+    server = Postgres(folder / "postgresql", is_durable=False)
+    if not server.folder.exists():
+        server.create()
+    server.start()
+    try:
+        yield server
+    finally:
+        server.stop("fast")
+
+
+def place_for(size: int, folder: Path, server: Postgres | None) -> tuple[Path, str]:
+    """The data folder and the database address of the desk of that size."""
+    if not server:
+        return folder / f"sqlite-{size}", ""
+    name = f"desk_{size}"
+    options = {"host": str(server.folder), "user": "triage", "autocommit": True}
+    with psycopg.connect(dbname="postgres", **options) as database:
+        if not database.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
+            database.execute(f"CREATE DATABASE {name}")
+    return folder / f"postgresql-{size}", server.url.removesuffix("postgres") + name
 
 
 def set_up_django(folder: str, database_url: str) -> None:
@@ -87,53 +93,34 @@ def set_up_django(folder: str, database_url: str) -> None:
     call_command("migrate", verbosity=0)
 
 
-def measure(sizes: list[int], repeats: int) -> dict[str, list[float]]:
-    from benchmarks.desk import Desk  # Its models need Django to be set up.
+def measure(folder: Path, url: str, size: int, options: argparse.Namespace) -> dict[str, float]:
+    set_up_django(str(folder), url)
+    # Their models need Django to be set up.
+    from benchmarks import addresses, commands
+    from benchmarks.desk import Desk
 
-    desk, timings = Desk(), defaultdict(list)
-    with serving(desk.headers) as client:
-        for size in sizes:
-            desk.grow_to(size)
-            for name, action in requests(client, desk.admin_headers).items():
-                timings[name].append(median_milliseconds(action, repeats))
-            name = "Worker: claim, store and route one ticket"
-            timings[name].append(median_milliseconds(desk.judge_one, repeats))
-            desk.drop_waiting()
+    desk, timings = Desk(), {}
+    desk.grow_to(size)
+
+    def time_each(actions: addresses.Actions, repeats: int = options.repeats) -> None:
+        for name, action in actions.items():
+            if re.search(options.only, name):
+                timings[name] = median_milliseconds(action, repeats)
+
+    with desk.left_at_its_size(), tempfile.TemporaryDirectory() as scratch:
+        time_each(commands.chores())
+        with serving(desk.headers) as client:
+            time_each(addresses.reads(client, desk))
+            time_each(addresses.writes(client, desk))
+        time_each({"Worker: claim, store and route one ticket": desk.judge_one})
+        time_each(commands.quick_commands(Path(scratch)), repeats=1)
+        if options.long:
+            time_each(commands.long_commands(Path(scratch)), repeats=1)
     return timings
 
 
-def requests(client: httpx.Client, as_admin: Headers) -> dict[str, Callable[[], object]]:
-    def get(path: str, headers: Headers | None = None) -> Callable[[], object]:
-        return lambda: client.get(path, headers=headers).raise_for_status()
-
-    def post(path: str, body: Callable[[], object]) -> Callable[[], object]:
-        return lambda: client.post(path, json=body()).raise_for_status()
-
-    def ticket() -> dict[str, object]:
-        return TICKET | {"external_id": uuid.uuid4().hex}
-
-    def resolve_and_undo() -> None:
-        headers = PART | {"HX-Current-URL": f"{client.base_url}/tickets/?ticket=1"}
-        for path in ("/tickets/act/", "/tickets/undo/"):
-            form = {"ticket": 1, "action": "status:resolved"}
-            client.post(path, data=form, headers=headers).raise_for_status()
-
-    return {
-        **{name: get(path) for name, path in PAGES.items()},
-        **{name: get(path, as_admin) for name, path in ADMIN_PAGES.items()},
-        "Open a ticket beside the list": get("/tickets/?ticket=1", PART | {"HX-Boosted": "true"}),
-        "Refresh the list": get("/tickets/", PART | {"HX-Target": "rows"}),
-        "Resolve, then undo": resolve_and_undo,
-        "Next ticket for me": post("/tickets/next/", dict),
-        "API: send one ticket": post("/api/v1/tickets/", ticket),
-        "API: send 1,000 tickets": post(
-            "/api/v1/tickets/bulk/", lambda: {"tickets": [ticket() for _ in range(1000)]}
-        ),
-    }
-
-
 @contextmanager
-def serving(headers: Headers) -> Iterator[httpx.Client]:
+def serving(headers: dict[str, str]) -> Iterator[httpx.Client]:
     """The web server alone. A worker would compete with it for the processor."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         # The first connection arrives before gunicorn sets this, and would wait 40 ms a request.
@@ -152,7 +139,8 @@ def serving(headers: Headers) -> Iterator[httpx.Client]:
 
 
 def median_milliseconds(action: Callable[[], object], repeats: int) -> float:
-    action()  # Fills the caches.
+    if repeats > 1:
+        action()  # Fills the caches.
     seconds = []
     for _ in range(repeats):
         started = time.perf_counter()

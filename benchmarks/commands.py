@@ -1,0 +1,54 @@
+"""The commands and chores that benchmarks.web times."""
+
+import csv
+import os
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+from django.conf import settings
+
+from benchmarks.addresses import TICKET, Actions
+from triage.celery import app
+from triage.reports.census import take_census
+
+
+def chores() -> Actions:
+    app.loader.import_default_modules()
+    idle = {f"Idle chore: {name}": app.tasks[f"triage.{name}"] for name in settings.CHORE_SECONDS}
+    return idle | {"In the background: count the open tickets": take_census}
+
+
+def quick_commands(folder: Path) -> Actions:
+    criteria, rows = folder / "criteria.yaml", folder / "tickets.csv"
+
+    def import_tickets() -> None:
+        with rows.open("w", newline="") as file:
+            table = csv.writer(file)
+            table.writerow(["subject", "body"])
+            table.writerows([uuid.uuid4().hex, TICKET["body"]] for _ in range(1000))
+        run("import_tickets", rows)
+
+    return {
+        "`migrate`, with nothing to do": lambda: run("migrate"),
+        "`check`": lambda: run("check"),
+        "`create_key`": lambda: run("create_key", uuid.uuid4().hex, "--role=intake"),
+        "`dump_criteria`": lambda: run("dump_criteria", to=criteria),
+        "`load_criteria`": lambda: run("load_criteria", criteria),
+        "`import_tickets`, 1,000 rows": import_tickets,
+    }
+
+
+def long_commands(folder: Path) -> Actions:
+    """Those that read every ticket or label."""
+    return {
+        "`export_tickets`": lambda: run("export_tickets", to=folder / "export.csv"),
+        "`rebuild_reports`": lambda: run("rebuild_reports"),
+        "`train`": lambda: run("train"),
+    }
+
+
+def run(*arguments: str | Path, to: Path = Path(os.devnull)) -> None:
+    with to.open("w") as output:
+        subprocess.run([sys.executable, "-m", "django", *arguments], stdout=output, check=True)
