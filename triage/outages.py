@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,7 +34,8 @@ def outage_behind(error: BaseException | None) -> str | None:
     if isinstance(error.__cause__, sqlite3.Error):
         return BY_SQLITE_CODE.get(getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF)
     state = getattr(error.__cause__, "sqlstate", None)
-    if state == POSTGRES_DISK_FULL:
+    # A full PostgreSQL also refuses new connections, and those errors have words but no code.
+    if state == POSTGRES_DISK_FULL or os.strerror(errno.ENOSPC) in str(error):
         return DISK_FULL
     return UNREACHABLE if state is None or state.startswith(POSTGRES_AWAY) else None
 

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from benchmarks.faults.run import FEWEST_TICKETS, FaultRun
 from tests.support.installation import STOP_SPOT_CHECKS, eventually
 from tests.support.mail_to_webhook import check_a_mail_is_routed_and_told
 from tests.support.production import Production
@@ -15,25 +16,20 @@ REMOVE_STARTER_EXAMPLES = "from triage.learning import examples; examples.remove
 @pytest.fixture
 def production(tmp_path):
     with Production(tmp_path) as production:
-        production.environment["TRIAGE_WEBHOOK_ALLOW"] = "127.0.0.1"
         production.prepare()
-        production.shell(f"{REMOVE_STARTER_EXAMPLES}; {STOP_SPOT_CHECKS}")
         yield production
 
 
-def test_mail_is_routed_and_so_is_a_ticket_sent_while_redis_is_down(production, service):
-    production.judge_with(service)
-    client = production.serve()
-    check_a_mail_is_routed_and_told(production, client)
-    production.redis.kill()
-    ticket = client.send_ticket()
-    assert ticket["id"] in [waiting["id"] for waiting in client.tickets(routing="waiting")]
-    production.redis.start()
-    assert client.once_judged(ticket)["department"] == "billing"
+def test_every_fault_strikes_and_nothing_is_lost_and_mail_is_still_routed(production):
+    run = FaultRun(production, tickets=FEWEST_TICKETS, seed=0)
+    run.post_through_faults()
+    assert run.audit().broken_promises() == []
+    check_a_mail_is_routed_and_told(production, run.client)
 
 
 @pytest.mark.models
 def test_the_local_models_run_and_learn_in_a_prefork_worker(prepared_models, production):
+    production.shell(f"{REMOVE_STARTER_EXAMPLES}; {STOP_SPOT_CHECKS}")
     client = production.serve()
     ticket = client.once_judged(client.send_ticket("I was charged twice. Please refund me."))
     assert ticket["judgment"]["answers"]["department"]["choice"] == "billing"
