@@ -26,15 +26,17 @@ WORKERS = 2
 # In each round, every strike falls once.
 TICKETS_A_ROUND = 2500
 ONE_TICKET_IN = {TOO_MANY: 200, FAILURE: 200, GARBAGE: 200, SILENCE: 500, REFUSAL: 100}
-# Above a webhook's second wait, of a minute.
-STALLED_AFTER_SECONDS = 90
+# Above the two minutes after which a failing ticket shows in review.
+STALLED_AFTER_SECONDS = 150
 SUBSCRIBE = """
 from triage.webhooks.managing import add_webhook
 topics = ["ticket.routed", "ticket.needs_review"]
 add_webhook(webhook=Webhook(name="Faults", topics=topics, site_url="http://localhost"), url={!r})
 """
+# A ticket that always gets garbage is tried for ever, and is done once review shows why.
 WORK_LEFT = """
-SELECT (SELECT count(*) FROM routing_job WHERE ready_at IS NOT NULL),
+SELECT (SELECT count(*) FROM routing_job JOIN tickets_ticket ticket ON ticket.id = ticket_id
+        WHERE ready_at IS NOT NULL AND NOT (body = ANY(%s) AND failure <> '')),
        (SELECT count(*) FROM tickets_event WHERE NOT is_handled),
        (SELECT count(*) FROM webhooks_delivery WHERE state = 'waiting')
 """
@@ -106,8 +108,9 @@ class FaultRun:
 
     def _settle(self):
         """Waits while the work gets less. Whatever is left then, the audit reports."""
+        garbled = [text for text, fault in self._script.items() if fault == GARBAGE]
         least, since = None, time.monotonic()
-        while any(left := self._production.sql(WORK_LEFT)[0]):
+        while any(left := self._production.sql(WORK_LEFT, garbled)[0]):
             if least is None or left < least:
                 least, since = left, time.monotonic()
             elif time.monotonic() - since > STALLED_AFTER_SECONDS:

@@ -21,6 +21,7 @@ def production(tmp_path):
 
 
 def test_every_fault_strikes_and_nothing_is_lost_and_mail_is_still_routed(production):
+    production.environment["TRIAGE_JUDGMENT_DEADLINE"] = "30"
     run = FaultRun(production, tickets=FEWEST_TICKETS, seed=0)
     run.post_through_faults()
     assert run.audit().broken_promises() == []
