@@ -1,4 +1,5 @@
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -19,6 +20,7 @@ PAGES = """
     /admin/accounts/user/ /admin/accounts/apikey/ /admin/criteria/department/
     /api/v1/tickets/ /api/v1/tickets/{id}/similar/
 """
+MOST = {"dashboard": 14, "queue": 14, "ticket": 24, "pulse": 10, "create": 5}
 
 
 def test_no_page_makes_more_queries_for_more_rows(admin, api, service):
@@ -61,3 +63,26 @@ def test_no_page_makes_more_queries_for_more_rows(admin, api, service):
     add_one_of_everything("two")
     add_one_of_everything("three")
     assert {path: count(path) for path in PAGES.split()} == few
+
+
+def test_the_busiest_requests_make_few_queries(judged, agent, api):
+    """Django takes longer to build a small query than the database to answer it."""
+    ticket, client = judged(), signed_in(agent)
+    stamp = client.get(ticket.get_absolute_url()).context["stamp"]
+    key = {"Authorization": f"Bearer {api.secret}"}
+
+    def count(send, *arguments, **options):
+        with CaptureQueriesContext(connection) as queries:
+            assert send(*arguments, **options).status_code in (200, 201)
+        return sum("SAVEPOINT" not in query["sql"] for query in queries)
+
+    counts = {
+        "dashboard": count(client.get, "/"),
+        "queue": count(client.get, "/tickets/"),
+        "ticket": count(client.get, ticket.get_absolute_url()),
+        "pulse": count(client.get, f"/tickets/{ticket.pk}/pulse/?stamp={stamp}"),
+        "create": count(
+            Client().post, "/api/v1/tickets/", {"body": "Hello"}, "application/json", headers=key
+        ),
+    }
+    assert {name: made for name, made in counts.items() if made > MOST[name]} == {}

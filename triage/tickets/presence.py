@@ -1,5 +1,6 @@
 """Who has a ticket open just now."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
@@ -38,15 +39,14 @@ def current_visits(*, but: User) -> QuerySet[Visit]:
 
 def colleagues_on(ticket_ids: Iterable[int], *, but: User) -> dict[int, list[str]]:
     """Names by ticket id. A ticket that nobody else has open is left out."""
-    # Most often nobody has, and the full query takes longer to build than this one to run.
-    seen = {pk for pk, user in _recent_visits().values_list("ticket", "user") if user != but.pk}
-    if not (seen := seen.intersection(ticket_ids)):
-        return {}
-    visits = current_visits(but=but).filter(ticket__in=seen).select_related("user")
-    names: dict[int, list[str]] = {}
-    for visit in visits.order_by("user__username"):
-        names.setdefault(visit.ticket_id, []).append(str(visit.user))
-    return names
+    # Those of the last seconds are few, and `current_visits` is slow to build.
+    visits = _recent_visits().select_related("user").only("ticket", "user__name", "user__username")
+    places = {visit.user: visit.ticket_id for visit in visits.order_by("seen_at")}
+    wanted, names = set(ticket_ids), defaultdict(list)
+    for user in sorted(places.keys() - {but}, key=User.get_username):
+        if places[user] in wanted:
+            names[places[user]].append(str(user))
+    return dict(names)
 
 
 def _recent_visits() -> QuerySet[Visit]:
