@@ -77,12 +77,12 @@ def test_answers_are_replies_to_solved_tickets_that_the_agent_may_see(
 
 
 def test_an_answer_loses_its_quotes_its_signature_and_the_people_of_merged_tickets(solve, agent):
-    reply = "> I live by the old mill\n\nIt is under Billing, as I told Maria.\n\nBest,\nSam"
+    reply = "> I live by the mill\n\nThanks!\nSee Billing\nas I told Maria.\n\nBest,\nSam"
     solved = solve(INVOICE, reply)
     merged = arrive("Mine too", requester="Maria Lopez <ml@example.org>")
     Ticket.objects.filter(pk=merged.pk).update(merged_into=solved)
     (answer,) = solved_answers(INVOICE, actor=agent, limit=1)
-    assert answer.text == "It is under Billing, as I told [name]."
+    assert answer.text == "Thanks!\nSee Billing\nas I told [name]."
 
 
 def test_a_solved_ticket_is_found_by_its_words_after_its_sketch_has_gone(solve, agent):
@@ -123,7 +123,8 @@ def test_more_rows_take_no_more_queries_and_one_answer_shows_once(judged, solve,
         ),
         ("Hi Ann and Bo,\nHi again.", "Hi [name],\nHi again."),
         ("Hello,\nThanks!\nOpen Settings.", "Hello,\nThanks!\nOpen Settings."),
-        ("Open Billing.\n\nKind regards,\nSam Agent", "Open Billing.\n\nKind regards,\n[name]"),
+        ("Open Billing.", "Open Billing."),
+        ("This is Premium only.", "This is Premium only."),
         ("ERR-4012 is fixed.", "ERR-4012 is fixed."),
         ("Use https://example.com/reset?t=abc.", "Use [link]."),
         ("See https://example.com/help.", "See https://example.com/help."),

@@ -10,6 +10,7 @@ from itertools import pairwise
 from triage.assist.privacy.people import (
     GREETING,
     last_words_of,
+    mentioned_in,
     names_in,
     names_of,
     without_addresses,
@@ -33,7 +34,7 @@ _PROPER = re.compile(r"\b(?!(?:The|An|My|Our|Your) )[^\W_a-z][\w'’-]++(?: [^\W
 def without_details(answer: str, *, people: Sequence[str], wrote: Sequence[str], known: str) -> str:
     """`people` wrote the texts in `wrote`. What the new customer wrote is `known`, and may stay."""
     theirs, known = fold(" ".join(" ".join(wrote).split())), fold(known)
-    names = names_of(*people) | names_in(answer, *wrote) | last_words_of(*wrote)
+    names = names_of(*people) | mentioned_in(answer) | names_in(*wrote) | last_words_of(*wrote)
 
     def link(found: re.Match[str]) -> str:
         return "[link]" if re.search(r"[?@\d]|\w{20}", found[0]) else found[0]

@@ -14,7 +14,7 @@ _HELLO = (
 # The groups are the greeting and the name. “Hi, please try again.” names nobody.
 GREETING = re.compile(
     rf"\A\s*+({_HELLO},? )(?!(?i:there|again|for|you|so|very|all|and|a)\b)"
-    r"((?:(?:Mrs?|Ms|Dr)\. )?(?:[^\n,.!:—–]{1,40}(?=,[ \t]*\n)|\[name\]"
+    r"((?:(?:Mrs?|Ms|Dr)\. )?(?:(?:[^\s,.!:—–]++ ?){1,3}(?=,[ \t]*\n)|\[name\]"
     r"|[^\W\d][\w'’-]*+(?:(?: and| und| &)? [^\W\da-z][\w'’-]*+){0,3}))(?= ?(?:[,.!:—–\n-]|$))"
 )
 SALUTATION = re.compile(rf"\A\s*+(?!{_HELLO}\b)((?:[^\W\d_a-z][\w'.-]++ ?){{1,3}}),[ \t]*\n")
@@ -29,7 +29,8 @@ _LAST_WORDS = re.compile(
     r"([A-Z]\w++(?: [A-Z]\w++){0,2})(?=[,.]|\s*\Z| from | and )"
 )
 _NAMED = re.compile(
-    r"\b(?:(?i:my name is|name:|this is|I am|I'm)|Mr\.?|Mrs\.?|Ms\.?|Dr\.?|Herr|Frau)"
+    r"\b(?:(?i:my name is|name:|I am|I'm)|Mr\.?|Mrs\.?|Ms\.?|Dr\.?|Herr|Frau"
+    r"|[Tt]his is(?= (?:[^\W\d_a-z][\w'-]++ ?){1,3}(?:[,.!\n]|from|and|$)))"
     r" ((?:[^\W\d_a-z][\w'-]++ ?){1,3})"
 )
 _MAILBOX = re.compile(r"\b((?:[^\W\d_a-z][\w'.-]{1,30}+,? ){1,3})\"? ?<[^<>\s]{1,64}@")
@@ -55,18 +56,24 @@ def names_of(*people: str) -> set[str]:
 
 
 def names_in(*texts: str) -> set[str]:
-    """Whom the texts greet, introduce or quote, and who signs them."""
-    found = []
-    for text in map(readable, texts):
-        found += [name for _, name in GREETING.findall(text)]
-        for pattern in (SALUTATION, SIGN_OFF, _NAMED, _MAILBOX):
-            found += pattern.findall(text)
-    return names_of(*found)
+    """Whom the texts mention, and who signs them under a sign-off."""
+    return mentioned_in(*texts) | _found(texts, SIGN_OFF)
+
+
+def mentioned_in(*texts: str) -> set[str]:
+    """Whom the texts greet, introduce or quote."""
+    return _found(texts, GREETING, SALUTATION, _NAMED, _MAILBOX)
 
 
 def last_words_of(*texts: str) -> set[str]:
     """A customer often signs with a bare name. It may as well be any word with a capital."""
-    return names_of(*(name for text in texts for name in _LAST_WORDS.findall(readable(text))))
+    return _found(texts, _LAST_WORDS)
+
+
+def _found(texts: Iterable[str], *patterns: re.Pattern[str]) -> set[str]:
+    """Each pattern's last group is the name."""
+    matches = (each for text in texts for by in patterns for each in by.finditer(readable(text)))
+    return names_of(*(each.groups()[-1] for each in matches))
 
 
 def without_addresses(text: str, *, but: str = "") -> str:

@@ -44,12 +44,17 @@ def forwarded_mail(text: str, *, address: str = "") -> tuple[list[str], str]:
 
 def gist_of(text: str) -> str:
     """Without its greeting and its signature."""
-    return unsigned(SALUTATION.sub("", GREETING.sub("", text)).lstrip(",.!:—– \n"))
+    return _ungreeted(unsigned(text))
 
 
 def unsigned(text: str) -> str:
-    signature = SIGN_OFF.search(text, 1)
+    """“Thanks!” straight after the greeting ends nothing."""
+    signature = SIGN_OFF.search(text, len(text) - len(_ungreeted(text)) + 1)
     return text[: signature.start() if signature else None].strip()
+
+
+def _ungreeted(text: str) -> str:
+    return SALUTATION.sub("", GREETING.sub("", text)).lstrip(",.!:—– \n")
 
 
 def _forward_start(text: str, address: str) -> int:
