@@ -7,15 +7,12 @@ from django.db.migrations.executor import MigrationExecutor
 from triage.errors import Refused
 
 
-class DatabaseCommand(BaseCommand):
-    """Needs a migrated database, and reports a refusal without a traceback."""
+class PlainCommand(BaseCommand):
+    """Reports a refusal without a traceback."""
 
     requires_system_checks = []
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            raise CommandError("The database is not up to date. Run the migrate command first.")
         try:
             return super().execute(*args, **options)
         except Refused as refusal:
@@ -24,3 +21,13 @@ class DatabaseCommand(BaseCommand):
     def say(self, message: str) -> None:
         """A message, unlike a result, goes to standard error. It is not an error, so not red."""
         self.stderr.write(message, style_func=str)
+
+
+class DatabaseCommand(PlainCommand):
+    """Needs a migrated database."""
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            raise CommandError("The database is not up to date. Run the migrate command first.")
+        return super().execute(*args, **options)

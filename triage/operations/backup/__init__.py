@@ -1,0 +1,1 @@
+"""Everything stored, in one file that either database can restore."""
