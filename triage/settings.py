@@ -63,7 +63,8 @@ USES_SQLITE = DATABASES["default"]["ENGINE"].endswith("sqlite3")
 if USES_SQLITE:
     DATABASES["default"]["OPTIONS"] = {
         # The last three spare a large write from writing each page several times.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=10000; "
+        "init_command": "PRAGMA secure_delete=ON; PRAGMA journal_mode=WAL; "
+        "PRAGMA wal_autocheckpoint=10000; "
         "PRAGMA cache_size=-8000; PRAGMA temp_store=MEMORY",
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
@@ -99,6 +100,7 @@ CHORE_SECONDS = {
     "find_incidents": 5,
     "total_days": 5,
     "check_in": 5,
+    "erase": 5,
     "prune_deliveries": 600,
 }
 CELERY_BEAT_SCHEDULE = {

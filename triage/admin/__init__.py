@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.contrib.auth.models import Group
 
 from triage.accounts.models import ApiKey, Invitation, User
-from triage.admin import checks, knowledge, mail, replies, webhooks  # noqa: F401
+from triage.admin import checks, erasure, knowledge, mail, replies, webhooks  # noqa: F401
 from triage.admin.calendar import CalendarAdmin
 from triage.admin.departments import DepartmentAdmin
 from triage.admin.invitations import InvitationAdmin

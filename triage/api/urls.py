@@ -6,6 +6,7 @@ from triage.api import errors, health, systemone
 from triage.api.criteria import CriteriaView
 from triage.api.departments import DepartmentsView
 from triage.api.document import Document
+from triage.api.erasures import ErasuresView
 from triage.api.mail import MailView
 from triage.api.messages import MessagesView
 from triage.api.notes import NotesView
@@ -26,6 +27,7 @@ urlpatterns = [
     path("api/v1/departments/", DepartmentsView.as_view()),
     path("api/v1/criteria/", CriteriaView.as_view()),
     path("api/v1/mail/", MailView.as_view()),
+    path("api/v1/erasures/", ErasuresView.as_view()),
     path("api/v1/schema/", document, name="api-schema"),
     path("api/v1/docs/", docs, name="api-docs"),
     re_path(r"^api/", errors.no_such_address),

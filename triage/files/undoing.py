@@ -10,6 +10,7 @@ from triage.files.storing import delete_content
 from triage.intake.priors import IMPORTER
 from triage.learning.models import Measurement
 from triage.learning.schedule import request_training, training_turn
+from triage.routing.deleting import delete_tickets, lock_tickets
 from triage.routing.giving_way import give_way
 from triage.tickets.models import Event, Note, Ticket
 
@@ -32,8 +33,7 @@ def remove_tickets(file: Import) -> None:
 def _remove(file: Import, batch: Batch, *, progress: float) -> None:
     """A ticket that someone has worked on since is this desk's own, and stays."""
     tickets = Ticket.objects.filter(pk__in=batch.ticket_ids)
-    # Locked first, or a worker could add a judgment to a ticket that is half deleted.
-    list(tickets.select_for_update().order_by("pk").values_list("pk"))
+    lock_tickets(tickets)
     untouched = tickets.filter(
         ~Exists(Event.objects.filter(ticket=OuterRef("pk")).exclude(actor__in=["", IMPORTER])),
         ~Exists(Note.objects.filter(ticket=OuterRef("pk"))),
@@ -41,7 +41,7 @@ def _remove(file: Import, batch: Batch, *, progress: float) -> None:
         revision=0,
         messages=None,
     )
-    untouched.only("pk").delete()
+    delete_tickets(Ticket.objects.filter(pk__in=list(untouched.values_list("pk", flat=True))))
     batch.delete()
     record(file, progress=progress, kept=file.kept + tickets.count())
 

@@ -1,5 +1,7 @@
 """Texts that admins attach to an option, and the starter set."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -24,6 +26,12 @@ def examples_of(criterion: str, option: str) -> QuerySet[Example]:
     rows = Example.objects.values_list("pk", "answers")
     ids = [pk for pk, answers in rows if answers.get(criterion) == option]
     return Example.objects.filter(pk__in=ids).defer("vector").order_by("is_starter", "-pk")
+
+
+def copies_of(texts: Iterable[str]) -> QuerySet[Example]:
+    """The admins' own that have one of these texts, whatever its case and spacing."""
+    digests = {_digest(text.strip()) for text in texts}
+    return Example.objects.filter(is_starter=False, text_digest__in=digests)
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """Everything that teaches: people's labels on tickets that are not held out, and examples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -42,6 +42,16 @@ def gather_lessons(criteria: Criteria) -> list[Lesson]:
         *(lesson for lesson in examples if not lesson.is_starter),
     ]
     return [lesson for lesson in lessons if lesson.outcomes]
+
+
+def is_any_deleted(names: Iterable[str]) -> bool:
+    """Whether the ticket or example is gone that one of these answers, by name, came from."""
+    sources = {tuple(name.split(" ", 2)[:2]) for name in names}
+    for kind, rows in (("example", Example.objects), ("ticket", Ticket.objects)):
+        ids = [int(pk) for of_kind, pk in sources if of_kind == kind]
+        if len(rows.only("pk").in_bulk(ids)) < len(ids):
+            return True
+    return False
 
 
 def imported_lessons() -> TicketQuerySet:

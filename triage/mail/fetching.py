@@ -12,7 +12,7 @@ from triage.logs import log_without_message
 from triage.mail.failures import explained
 from triage.mail.folder import Folder
 from triage.mail.models import Mailbox
-from triage.mail.receiving import receive_mail
+from triage.mail.receiving import Erased, receive_mail
 from triage.mail.schedule import LEASE, release, renew, still_leased
 
 logger = logging.getLogger(__name__)
@@ -73,6 +73,8 @@ def _take(uid: int, folder: Folder, mailbox: Mailbox) -> bool:
         if raw := folder.fetch(uid):
             receive_mail(raw=raw, by=mailbox)
         return raw is not None
+    except Erased:
+        return True
     except Exception as error:  # Whatever is wrong with this mail, the next must be read.
         log_without_message(logger, error)
         if isinstance(error, OSError | imaplib.IMAP4.abort):

@@ -143,3 +143,12 @@ class Attachment(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class ErasedMail(models.Model):
+    """All that is left of an erased mail, so that it is not taken from the mailbox again."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return "Erased mail"

@@ -5,12 +5,12 @@ from typing import Any, cast
 from django.db import transaction
 
 from triage.accounts.models import ApiKey
-from triage.errors import Conflict
+from triage.errors import Conflict, Refused
 from triage.intake.accepting import Accepted, accept_tickets
 from triage.intake.follow_ups import accept_follow_up
 from triage.intake.submission import FlawedSubmission, Submission
 from triage.locks import take_turns
-from triage.mail.models import Attachment, Mail, Mailbox
+from triage.mail.models import Attachment, ErasedMail, Mail, Mailbox
 from triage.mail.parsing import MAX_MAIL_BYTES, ReadMail, read_mail, without_quotes
 from triage.mail.parsing.headers import derived_id
 from triage.mail.threads import thread_of
@@ -19,6 +19,10 @@ from triage.tickets.message_search import terms_of_message
 from triage.tickets.models import Message, Ticket
 
 NO_TEXT = "(This mail has no text.)"
+
+
+class Erased(Refused):
+    """This very mail was received before, and has been erased."""
 
 
 def receive_mail(*, raw: bytes, by: Mailbox | ApiKey) -> Accepted:
@@ -34,6 +38,8 @@ def _receive(mail: ReadMail, raw: bytes, by: Mailbox | ApiKey) -> Accepted:
     """Outside any transaction, so that a long text is read before the write lock is taken."""
     if known := _known(mail, by):
         return known
+    if ErasedMail.objects.filter(pk=mail.digest).exists():
+        raise Erased("This mail has been erased, and is not taken again.")
     if ticket := thread_of(mail, by):
         return _follow_up(ticket, mail, raw, by)
     return _open_ticket(mail, raw, by)

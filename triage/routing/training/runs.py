@@ -12,7 +12,7 @@ from triage.criteria.models import CriteriaVersion
 from triage.learning.active import taught_by
 from triage.learning.embeddings import Progress
 from triage.learning.fitting import refit
-from triage.learning.lessons import gather_lessons
+from triage.learning.lessons import gather_lessons, is_any_deleted
 from triage.learning.models import FittedModel, Learner
 from triage.learning.schedule import request_training, still_leased, training_turn
 from triage.learning.standings import is_certified
@@ -42,9 +42,15 @@ def train_once(*, on_progress: Progress = lambda share: None) -> bool:
         criteria = CriteriaVersion.objects.latest().criteria
         if settings.BACKEND == "local":
             return _train_local(lease, criteria, on_progress)
+        unfit = {"active": None, "newest": None} if _keeps_deleted_text() else {}
         hosted = HostedSubject(criteria)
         _, findings = Measuring(criteria, labels=0).run(hosted, hosted, test_now=False)
-        return _commit(lease, criteria, findings)
+        return _commit(lease, criteria, findings, **unfit)
+
+
+def _keeps_deleted_text() -> bool:
+    """Of the local models, which are kept but not refitted while a hosted backend judges."""
+    return any(map(is_any_deleted, FittedModel.objects.values_list("guessed", flat=True)))
 
 
 def _train_local(lease: uuid.UUID, criteria: Criteria, on_progress: Progress) -> bool:
@@ -58,11 +64,14 @@ def _train_local(lease: uuid.UUID, criteria: Criteria, on_progress: Progress) ->
         newest.save()
     newest_id = newest.pk if newest else None
     # A certified model that knows a withdrawn answer should not wait for the next scheduled test.
-    test_now = is_certified() and bool(_withdrawn(active, newest) - _withdrawn(active, last))
+    withdrawn = _withdrawn(active, newest)
+    # A model holds embeddings of what taught it, so no certificate keeps one for a deleted text.
+    must_go = is_any_deleted(withdrawn)
+    test_now = is_certified() and (must_go or bool(withdrawn - _withdrawn(active, last)))
     challenger = LocalSubject(taught_by(newest_id), criteria)
-    holder = (
-        challenger if newest is active else LocalSubject(taught_by(learner.active_id), criteria)
-    )
+    holder = challenger
+    if newest is not active and not must_go:
+        holder = LocalSubject(taught_by(learner.active_id), criteria)
     measuring = Measuring(criteria, labels=sum(not lesson.is_starter for lesson in lessons))
     winner, findings = measuring.run(holder, challenger, test_now=test_now)
     active_id = newest_id if winner is challenger else learner.active_id

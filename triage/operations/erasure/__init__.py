@@ -1,0 +1,1 @@
+"""Erases one requester, or finished tickets after a time, with every trace of their text."""

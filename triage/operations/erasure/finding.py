@@ -1,0 +1,67 @@
+"""Finds what is stored of one requester."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote_plus
+
+from django.db.models import QuerySet
+
+from triage.errors import Refused
+from triage.inbox.models import SavedView
+from triage.learning.models import Example
+from triage.text import storable
+from triage.tickets.models import Message, Ticket, TicketQuerySet
+from triage.tickets.requesters import requester_address, requester_key
+
+MAX_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class Person:
+    """An address, or whatever else their tickets have as the requester."""
+
+    address: str
+
+    @classmethod
+    def named(cls, requester: str) -> "Person":
+        requester = storable(requester).strip()
+        if not 0 < len(requester) <= MAX_LENGTH:
+            raise Refused("Give the requester as their tickets show it.", field="requester")
+        return cls(requester_address(requester))
+
+    @property
+    def key(self) -> str:
+        return requester_key(self.address)
+
+    def is_named_in(self, text: str) -> bool:
+        """Only by a whole mail address. A bare name, such as “Sam”, may be anyone's."""
+        whole = rf"(?<![\w.+-]){re.escape(self.address)}(?![\w-]|\.\w)"
+        return "@" in self.address and bool(re.search(whole, text.casefold()))
+
+    def tickets(self) -> TicketQuerySet:
+        return Ticket.objects.filter(requester_key=self.key)
+
+    def follow_ups_elsewhere(self) -> list[tuple[int, int]]:
+        """The id of each that they wrote on someone else's ticket, and that ticket's."""
+        follow_ups = Message.objects.filter(kind=Message.Kind.FOLLOW_UP)
+        if self.address.isascii():  # SQLite knows the case of no other letters.
+            follow_ups = follow_ups.filter(author__icontains=self.address.split()[0])
+        rows = follow_ups.exclude(ticket__requester_key=self.key).values_list(
+            "pk", "ticket", "author"
+        )
+        key = self.key
+        return [(pk, on) for pk, on, author in rows.iterator() if requester_key(author) == key]
+
+    def saved_views(self) -> QuerySet[SavedView]:
+        ids = [view.pk for view in SavedView.objects.all() if self._is_shown_by(view)]
+        return SavedView.objects.filter(pk__in=ids)
+
+    def _is_shown_by(self, view: SavedView) -> bool:
+        values = [unquote_plus(pair.partition("=")[2]) for pair in view.query.split("&")]
+        is_filter = "requester=" in view.query and self.key in map(requester_key, values)
+        return is_filter or any(map(self.is_named_in, [view.name, *values]))
+
+    def examples(self) -> QuerySet[Example]:
+        """Those that have the address. Copies of a ticket's text go with the ticket."""
+        texts = Example.objects.filter(is_starter=False).values_list("pk", "text")
+        return Example.objects.filter(pk__in=[pk for pk, text in texts if self.is_named_in(text)])
