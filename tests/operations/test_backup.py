@@ -101,9 +101,8 @@ def test_a_database_of_the_first_format_migrates_whole(sqlite, tmp_path):
     before = stored_values(make_first_format(tmp_path / "first.sqlite3"))
     after = stored_values(sqlite)
     assert all(before.values())
-    assert {table: rows - after[table] for table, rows in before.items()} == dict.fromkeys(
-        before, set()
-    )
+    for table, rows in before.items():
+        assert (table, rows - after[table]) == (table, set())
     client = desk.signed_in(User.objects.get(username="admin"))
     mailed = Ticket.objects.get(body__startswith="Invoice 7")
     assert "We have corrected it." in client.get(mailed.get_absolute_url()).text

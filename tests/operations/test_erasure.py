@@ -40,7 +40,7 @@ from triage.tickets.requesters import requester_key
 from triage.tickets.search import search
 from triage.webhooks.queueing import queue_deliveries
 
-PAT = "zqxpat@example.com"
+PAT = "zqxjvpat@example.com"
 PAGE = "/admin/operations/erasure/"
 DAY = 86_400
 
@@ -70,32 +70,38 @@ def plant(admin, folder):
     """Marked text from Pat by every way in, and in every place it spreads to. Gives Sam's."""
     mailbox = add_mailbox()
     subscribe("http://127.0.0.1:9/hooks")
-    rows = f"id,body,group,requester\n1,zqximported text,billing,{PAT}\n2,Kept row,billing,a@b.c\n"
+    rows = (
+        f"id,body,group,requester\n1,zqxjvimported text,billing,{PAT}\n2,Kept row,billing,a@b.c\n"
+    )
     run_import(saved(folder, rows), "--history")
-    long = " ".join(f"zqxword{number}" for number in range(3000))
-    Api().post({"body": f"zqxapi {long}", "requester": PAT.upper(), "metadata": {"a": "zqxmeta"}})
-    sender = f"Zqx Pat <{PAT}>"
-    first = mail("zqxmail", subject="zqxsubject", sender=sender, attach={"zqx.txt": b"zqxfile"})
+    long = " ".join(f"zqxjvword{number}" for number in range(3000))
+    Api().post(
+        {"body": f"zqxjvapi {long}", "requester": PAT.upper(), "metadata": {"a": "zqxjvmeta"}}
+    )
+    sender = f"Zqxjv Pat <{PAT}>"
+    first = mail(
+        "zqxjvmail", subject="zqxjvsubject", sender=sender, attach={"zqxjv.txt": b"zqxjvfile"}
+    )
     mailed = receive_mail(raw=first, by=mailbox).ticket
     sams = mail("Sam has a question.", sender="sam@example.com", message_id="<sam@x>")
     sams = receive_mail(raw=sams, by=mailbox).ticket
-    receive_mail(raw=mail("zqxcopied in", sender=sender, in_reply_to="<sam@x>"), by=mailbox)
-    accept_follow_up(ticket=sams, body="zqxposted", author=PAT)
+    receive_mail(raw=mail("zqxjvcopied in", sender=sender, in_reply_to="<sam@x>"), by=mailbox)
+    accept_follow_up(ticket=sams, body="zqxjvposted", author=PAT)
     accept_follow_up(ticket=sams, body="Sam adds a detail.", author="sam@example.com")
-    duplicate = arrive("zqxduplicate", requester=PAT)
+    duplicate = arrive("zqxjvduplicate", requester=PAT)
     work()
     label_ticket(ticket=mailed, answers={"department": "technical"}, by=admin)
-    add_note(ticket=mailed, body="zqxnote", by=admin)
-    write_reply(ticket=mailed, body="zqxreply", by=admin)
-    act(admin, fresh(mailed), action="tag", text="zqxtag")
+    add_note(ticket=mailed, body="zqxjvnote", by=admin)
+    write_reply(ticket=mailed, body="zqxjvreply", by=admin)
+    act(admin, fresh(mailed), action="tag", text="zqxjvtag")
     merge_tickets(duplicate=duplicate, into=sams, by=admin)
-    for text in ("ZQXduplicate", f"Write to {PAT}.", "A kept example"):
+    for text in ("ZQXJVduplicate", f"Write to {PAT}.", "A kept example"):
         add_example(text=text, criterion="department", option="billing")
-    save_view(owner=admin, name="Theirs", query="requester=Zqx+Pat+%3Czqxpat%40example.com%3E")
+    save_view(owner=admin, name="Theirs", query="requester=Zqxjv+Pat+%3Czqxjvpat%40example.com%3E")
     save_view(owner=admin, name="Kept", query="requester=not-zq%40example.com")
     unrelated = arrive("Another matter.")
-    Draft.objects.create(ticket=unrelated, agent=admin, text="zqxdraft").drew_on.add(mailed)
-    Draft.objects.create(ticket=sams, agent=admin, text="zqxdraft")
+    Draft.objects.create(ticket=unrelated, agent=admin, text="zqxjvdraft").drew_on.add(mailed)
+    Draft.objects.create(ticket=sams, agent=admin, text="zqxjvdraft")
     train_once()
     replayed(admin, be_strict)
     queue_deliveries()
@@ -113,7 +119,7 @@ def test_no_trace_is_left_in_a_backup_or_in_the_database_files(
 ):
     settings.WEBHOOK_ALLOW = ["127.0.0.1"]
     sams = plant(admin, tmp_path)
-    assert b"zqxsubject" in bytes(FittedModel.objects.get().weights)
+    assert b"zqxjvsubject" in bytes(FittedModel.objects.get().weights)
     figures = totals(admin)
 
     with caplog.at_level(logging.INFO, "triage"):
@@ -124,13 +130,13 @@ def test_no_trace_is_left_in_a_backup_or_in_the_database_files(
     erasure = Erasure.objects.get()
     assert (erasure.tickets, erasure.follow_ups, erasure.stage) == (4, 2, "done")
     assert "erased one requester" in caplog.text
-    assert "zqx" not in caplog.text
+    assert "zqxjv" not in caplog.text
     stored = backed_up(tmp_path / "after")
-    assert b"zqx" not in stored
+    assert not [line[:200] for line in stored.splitlines() if b"zqxjv" in line]
     assert requester_key(PAT).encode() not in stored
     for kept in (b"kept row", b"a kept example", b"not-zq", b"sam adds a detail"):
         assert kept in stored
-    assert b"zqx" not in bytes(FittedModel.objects.get().weights)
+    assert b"zqxjv" not in bytes(FittedModel.objects.get().weights)
     assert list(search(Ticket.objects.all(), "question detail")) == [sams]
     assert "Sam adds a detail." in signed_in(admin).get(sams.get_absolute_url()).text
     count_all()
@@ -139,7 +145,7 @@ def test_no_trace_is_left_in_a_backup_or_in_the_database_files(
         database = Path(connection.settings_dict["NAME"])
         for file in database.parent.glob(f"{database.name}*"):
             # In another process, since closing the file here would drop SQLite's locks on it.
-            assert subprocess.run(["grep", "-qaiE", "zqx[a-z]{3}|word29", file]).returncode == 1
+            assert subprocess.run(["grep", "-qaiE", "zqxjv|word29", file]).returncode == 1
 
 
 def test_an_erased_mail_is_not_taken_again_but_a_new_one_is(db):
@@ -152,7 +158,7 @@ def test_an_erased_mail_is_not_taken_again_but_a_new_one_is(db):
 
 
 def test_a_certified_model_is_replaced_and_its_successor_tested(admin, local_models):
-    pats = arrive("zqxtopic of their own", requester=PAT)
+    pats = arrive("zqxjvtopic of their own", requester=PAT)
     work()
     label_ticket(ticket=pats, answers={"department": "technical"}, by=admin)
     checked(300)
@@ -163,7 +169,7 @@ def test_a_certified_model_is_replaced_and_its_successor_tested(admin, local_mod
     assert FittedModel.objects.count() == 2
     erase_pat()
     train_once()
-    assert b"zqx" not in bytes(FittedModel.objects.get().weights)
+    assert b"zqxjv" not in bytes(FittedModel.objects.get().weights)
     assert standing().is_certified
 
 

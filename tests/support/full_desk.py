@@ -32,6 +32,7 @@ SAMPLES = {
     "DecimalField": Decimal("0.05"),
     "DurationField": timedelta(days=-2, microseconds=1),
     "FloatField": 0.1 + 0.2,
+    "GenericIPAddressField": "192.0.2.1",
     "JSONField": {"z": [1, 2.5, None, 2**60], "é": AWKWARD},
     "TextField": AWKWARD,
     "UUIDField": uuid.UUID(int=7),

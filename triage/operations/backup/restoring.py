@@ -11,6 +11,7 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
 
 from triage.accounts.models import ApiKey, User
 from triage.assist.knowledge.models import Article
@@ -25,7 +26,13 @@ from triage.operations.sql import quoted, run
 from triage.tickets.models import Ticket
 
 # How many rows a new installation has. Without one more of these, nobody can have added anything.
-ROWS_WHEN_NEW = {User: 0, ApiKey: 0, Ticket: 0, Article: 0, CriteriaVersion: 1}
+ROWS_WHEN_NEW: dict[type[Model], int] = {
+    User: 0,
+    ApiKey: 0,
+    Ticket: 0,
+    Article: 0,
+    CriteriaVersion: 1,
+}
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,8 @@ def restore(*, path: Path, replace: bool = False) -> Restored:
 def _holds_data() -> bool:
     """Another program's tables count too."""
     present = connection.introspection.table_names()
-    models = [*apps.get_models(include_auto_created=True), MigrationRecorder.Migration]
+    models: list[type[Model]] = [MigrationRecorder.Migration]
+    models += apps.get_models(include_auto_created=True)
     ours = tuple(model._meta.db_table for model in models)
     return any(not name.startswith(ours) for name in present) or any(
         model._meta.db_table in present and model._default_manager.count() > rows

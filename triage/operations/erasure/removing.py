@@ -68,8 +68,8 @@ def remove_examples(examples: QuerySet[Example], erasure: Erasure) -> None:
 
 
 def forget_rows(imports: QuerySet[Import]) -> None:
-    """A finished import keeps a few cells and its rejected rows, and cannot say whose they are."""
-    for file in imports.exclude(state__in=[Import.State.READY, *Import.UNDER_WAY]):
+    """An import keeps a few cells and its rejected rows, and cannot say whose they are."""
+    for file in imports.exclude(state__in=[Import.State.CHECKING, Import.State.READY]):
         if file.survey.samples:
             survey = file.survey.model_copy(update={"samples": {}})
             Import.objects.filter(pk=file.pk).update(stored_survey=survey.model_dump_json())
