@@ -88,6 +88,7 @@ NARROW_PAGES = {
     "quality": "/quality/",
     "reports": "/reports/",
     "API list": "/api/v1/tickets/",
+    "API list, in review": "/api/v1/tickets/?routing=review",
 }
 ADMIN_PAGES = {
     "dashboard": "/",

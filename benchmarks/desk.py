@@ -99,7 +99,7 @@ class Desk:
             raise SystemExit("This database has tickets. Give the benchmark an empty one.")
         for number in range(AGENTS):
             User.objects.create_user(f"{AGENT}{number}").departments.set(self._departments)
-        User.objects.create_user("solo").departments.set(self._departments[:1])
+        User.objects.create_user("solo", can_review=False).departments.set(self._departments[:1])
         User.objects.create_superuser("admin")
         set_daily_budget(checks=0)
         texts = self._random.sample([text for text, _ in read_starter_examples()], ORIGINALS)
@@ -244,7 +244,7 @@ class Desk:
         return ticket
 
     def sign_in(self, user: User, departments: list[Department]) -> Headers:
-        key = ApiKey(name=f"{user} {uuid.uuid4().hex}", role=user.role)
+        key = ApiKey(name=f"{user} {uuid.uuid4().hex}", role=user.role, can_review=user.can_review)
         secret = issue_key(key)
         key.departments.set(departments)
         browser, token = Client(), "b" * 32

@@ -46,13 +46,16 @@ def test_a_target_out_of_reach_names_another(admin):
     assert (quality.verdict, quality.reachable_target) == (Verdict.CANNOT_MEET, 0.3)
 
 
-def test_accuracy_is_set_against_the_labels_given_by_then(admin):
+def test_accuracy_is_set_against_the_labels_given_by_then(admin, monkeypatch):
     checked(50, "quote", department="sales", judge=True)
     teach("quote", department="sales", by=admin, times=2)
     train_once()
     checked(50, "quote", department="sales", judge=True)
     steps = accuracy_as_labels_grow(admin)
     assert [(step.labels, step.accuracy) for step in steps] == [(0, 0), (2, 1)]
+    monkeypatch.setattr("triage.reports.quality.MOST_LABELS_CHARTED", 1)
+    steps = accuracy_as_labels_grow(admin)
+    assert [(step.labels, step.or_more) for step in steps] == [(0, False), (1, True)]
 
 
 def test_each_confusion_has_its_tickets(admin):

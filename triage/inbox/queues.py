@@ -82,7 +82,9 @@ class Queue:
         """Stops counting early, so that a long history costs no more than a short one."""
         if self.page == 1 and not self.has_next_page:
             return str(len(self.ids))
-        count = self.tickets.order_by()[: MOST_COUNTED + 1].count()
+        # An order keeps the database to the list's index, but would have a search sort every match.
+        tickets = self.tickets.order_by() if self.is_lookup else self.tickets
+        count = tickets.values("pk")[: MOST_COUNTED + 1].count()
         return f"{count:,}" if count <= MOST_COUNTED else f"{MOST_COUNTED:,}+"
 
     @cached_property

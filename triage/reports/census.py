@@ -48,10 +48,10 @@ class Group(NamedTuple):
 
 def groups_for(user: User) -> tuple[list[Group], datetime | None]:
     """With the time of the count, unless it was made just now."""
-    if not _open()[MOST_COUNTED_LIVE:].exists():
-        return _live_groups(user), None
     census, now = Census.objects.first(), timezone.now()
     if not census or census.due_at <= now:
+        if not _is_large():
+            return _live_groups(user), None
         _take_in_background()
     if census and census.taken_at and now - census.taken_at < SHOWN_FOR:
         return _stored_groups(user), census.taken_at
@@ -70,6 +70,12 @@ def take_census() -> None:
         Census.objects.update_or_create(pk=1, defaults=times)
         OpenCount.objects.all().delete()
         OpenCount.objects.bulk_create(counts)
+
+
+def _is_large() -> bool:
+    """In an index's order, or PostgreSQL might read through years of closed tickets."""
+    ids = _open().most_urgent_first().values_list("pk")
+    return bool(ids[MOST_COUNTED_LIVE : MOST_COUNTED_LIVE + 1])
 
 
 def _take_in_background() -> None:

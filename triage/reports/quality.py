@@ -30,6 +30,7 @@ MARGIN_RISK = 0.05
 CHECKS_A_POINT = 50
 MOST_POINTS = 20
 CONFUSION_WINDOW = 2000
+MOST_LABELS_CHARTED = 5000
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ class Step:
 
     labels: int
     tally: Tally
+    or_more: bool
 
     @property
     def accuracy(self) -> float:
@@ -166,8 +168,10 @@ def accuracy_as_labels_grow(user: User) -> list[Step]:
     """Whether the likeliest department on arrival was the one that the spot check named."""
     key = CriteriaVersion.objects.latest().criteria.roles.department
     visible = _of_a_visible_ticket(user)
-    labels = Label.objects.not_undone().filter(visible, criterion=key, ticket__spot_check=None)
-    labelled = sorted(dict(labels.reverse().values_list("ticket", "event__created_at")).values())
+    is_held_out = Exists(SpotCheck.objects.filter(ticket=OuterRef("ticket")))
+    labels = Label.objects.not_undone().filter(visible, ~is_held_out, criterion=key)
+    first = list(labels.values_list("ticket", "event__created_at")[:MOST_LABELS_CHARTED])
+    labelled = sorted(dict(reversed(first)).values())
     checks = SpotCheck.objects.answered().filter(visible).order_by("pk")
     on_arrival = Judgment.objects.filter(ticket=OuterRef("ticket"), round=1).values("answers")
     results = [
@@ -185,7 +189,11 @@ def accuracy_as_labels_grow(user: User) -> list[Step]:
     by_labels: dict[int, list[bool]] = defaultdict(list)
     for run in runs:
         by_labels[bisect_right(labelled, run[-1][0])] += [is_wrong for _, is_wrong in run]
-    return [Step(count, Tally(len(wrong), sum(wrong))) for count, wrong in by_labels.items()]
+    is_cut_short = len(first) == MOST_LABELS_CHARTED
+    return [
+        Step(count, Tally(len(wrong), sum(wrong)), or_more=is_cut_short and count == len(labelled))
+        for count, wrong in by_labels.items()
+    ]
 
 
 def confusions_for(user: User) -> list[Confusion]:

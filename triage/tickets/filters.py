@@ -17,7 +17,7 @@ from triage.criteria.models import CriteriaVersion, Department
 from triage.errors import Refused
 from triage.text import storable
 from triage.tickets.choices import PRIORITIES, Routing, Status
-from triage.tickets.models import Ticket, TicketQuerySet, due_by
+from triage.tickets.models import Tag, Ticket, TicketQuerySet, due_by
 from triage.tickets.outcomes import HasOutcome
 from triage.tickets.requesters import requester_key
 from triage.tickets.search import search
@@ -117,7 +117,7 @@ class TicketFilter(django_filters.FilterSet):
     routing = django_filters.ChoiceFilter(choices=Routing.choices)
     external_id = _TextFilter()
     assignee = _TextFilter(method="_assignee", help_text="A username, `me` or `none`.")
-    tag = _TagFilter("tags__name", label="Tag")
+    tag = _TagFilter(method="_tag", label="Tag")
     requester = _TextFilter(
         method="_requester", max_length=1000, help_text="An address, with or without a name."
     )
@@ -147,6 +147,11 @@ class TicketFilter(django_filters.FilterSet):
         model = Ticket
         fields: list[str] = []
 
+    def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:
+        """Builds only the filters that are asked for, as each costs a copy and a form field."""
+        self.base_filters = {n: f for n, f in self.base_filters.items() if n in (data or ())}
+        super().__init__(data, *args, **kwargs)
+
     def _department(self, tickets: TicketQuerySet, _: str, key: str) -> TicketQuerySet:
         return _whose(tickets, "department", Department.objects.filter(key=key))
 
@@ -161,6 +166,10 @@ class TicketFilter(django_filters.FilterSet):
         user = getattr(self.request, "user", None)
         # Nothing is ever assigned to an API key.
         return tickets.filter(assignee=user) if isinstance(user, User) else tickets.none()
+
+    def _tag(self, tickets: TicketQuerySet, _: str, name: str) -> TicketQuerySet:
+        # Given a join, SQLite would look for a rare tag on every open ticket.
+        return tickets.filter(pk__in=Tag.objects.filter(name=name).values("ticket"))
 
     def _requester(self, tickets: TicketQuerySet, _: str, requester: str) -> TicketQuerySet:
         return tickets.filter(requester_key=requester_key(requester))

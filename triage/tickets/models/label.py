@@ -5,7 +5,9 @@ from triage.criteria.models import CriteriaVersion
 
 class LabelQuerySet(models.QuerySet["Label"]):
     def not_undone(self) -> "LabelQuerySet":
-        return self.filter(supersedes=None, superseded_by=None).order_by("id")
+        # Given a join instead, PostgreSQL expects one row, and reads them all to find the newest.
+        undo = Label.objects.filter(supersedes=models.OuterRef("pk"))
+        return self.filter(~models.Exists(undo), supersedes=None).order_by("id")
 
     def standing(self) -> dict[str, "Label"]:
         """One ticket's answer in force for each criterion: the newest that was not undone."""
