@@ -4,7 +4,7 @@ from django.urls import include, path
 handler500 = "triage.api.errors.server_error"
 
 urlpatterns = [
-    path("", include("triage.web.urls")),
     path("", include("triage.api.urls")),
+    path("", include("triage.web.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -1,3 +1,4 @@
+import gc
 import os
 
 from django.core.management.base import BaseCommand
@@ -8,3 +9,5 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "triage.settings")
 application = get_wsgi_application()
 # Commands and Celery refuse to start on unsafe settings. gunicorn would not look.
 BaseCommand().check()
+# What is loaded by now stays, and each full collection would stall a request to walk it.
+gc.freeze()

@@ -8,7 +8,7 @@ from django import template
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
@@ -128,7 +128,7 @@ def opening_address(request: HttpRequest) -> str:
     query = request.GET.copy()
     query.pop("ticket", None)
     query["ticket"] = ""
-    return f"?{query.urlencode()}"
+    return escape(f"?{query.urlencode()}")  # Once, and not for each row.
 
 
 @register.filter
