@@ -7,13 +7,13 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Q
 
-from benchmarks.helpdesk.sides import Ours, Side, Text, Theirs
+from benchmarks.helpdesk.sides import Ours, Program, Side, Text, Theirs
 from triage.tickets.choices import Status
 from triage.tickets.models import Ticket
 
@@ -97,7 +97,7 @@ class Race:
         return all(word in shown for word in re.findall(r"[^\W_]{5,}", self._open[pk]))
 
     def _creating(self) -> Iterator[Result]:
-        turns = [(self._theirs, 1, self._repeats), (self._ours, 1, self._repeats * 3)]
+        turns = [(self._theirs, 1, self._repeats * 2), (self._ours, 1, self._repeats * 6)]
         turns.append((self._ours, BULK, 1))
         rounds = [[self._create(*turn) for turn in turns] for _ in range(1 + CREATING_ROUNDS)]
         theirs, singly, in_bulk = map(statistics.median, zip(*rounds[1:], strict=True))
@@ -108,11 +108,11 @@ class Race:
         """Each client sends its requests one after another. Gives the milliseconds a ticket."""
         work = [[self._texts(at_once) for _ in range(requests)] for _ in range(CLIENTS)]
 
-        def send(program: Any, batches: list[list[Text]]) -> list[int]:
+        def send(program: Program, batches: list[list[Text]]) -> list[int]:
             return [pk for texts in batches for pk in side.create(program, texts)]
 
         with ExitStack() as stack, ThreadPoolExecutor(CLIENTS) as clients:
-            programs = [stack.enter_context(side.program()) for _ in work]
+            programs = [stack.enter_context(closing(side.program())) for _ in work]
             started = time.perf_counter()
             made = {pk for ids in clients.map(send, programs, work) for pk in ids}
             seconds = time.perf_counter() - started

@@ -1,7 +1,10 @@
 """What a person or a program asks of each product. Each page gives the ids that it shows."""
 
 import html
+import json
 import re
+from http.client import HTTPConnection
+from typing import Any
 
 import httpx
 
@@ -10,21 +13,36 @@ from benchmarks.helpdesk.installing import UNSORTED, Helpdesk
 Text = dict[str, str]
 
 
+class Program(HTTPConnection):
+    """An API client. It shares the processor with the servers, so it is a light one."""
+
+    def __init__(self, address: str, authorization: str) -> None:
+        super().__init__(httpx.URL(address).host, httpx.URL(address).port, timeout=120)
+        self._headers = {"Authorization": authorization, "Content-Type": "application/json"}
+
+    def post(self, path: str, body: object) -> Any:
+        self.request("POST", path, json.dumps(body).encode(), self._headers)
+        response = self.getresponse()
+        if response.status not in (200, 201):
+            raise SystemExit(f"{path} answered {response.status}: {response.read()[:500]}")
+        return json.load(response)
+
+
 class Side:
     """One product's server. A browser sends no API key, and a program sends no cookie."""
 
     def __init__(self, address: str, *, cookie: str, authorization: str) -> None:
         self._address, self._authorization = address, authorization
-        self._browser = self._client({"Cookie": cookie})
-
-    def program(self) -> httpx.Client:
-        return self._client({"Authorization": self._authorization})
-
-    def _client(self, headers: dict[str, str]) -> httpx.Client:
-        limits = httpx.Limits(keepalive_expiry=None)
-        return httpx.Client(
-            base_url=self._address, headers=headers, limits=limits, timeout=120, trust_env=False
+        self._browser = httpx.Client(
+            base_url=address,
+            headers={"Cookie": cookie},
+            limits=httpx.Limits(keepalive_expiry=None),
+            timeout=120,
+            trust_env=False,
         )
+
+    def program(self) -> Program:
+        return Program(self._address, self._authorization)
 
     def _get(self, path: str, **options: object) -> httpx.Response:
         return self._browser.get(path, **options).raise_for_status()
@@ -52,11 +70,11 @@ class Ours(Side):
         headers = {"HX-Request": "true", "HX-Boosted": "true"}
         return self._get(f"/tickets/?ticket={pk}", headers=headers).text
 
-    def create(self, program: httpx.Client, texts: list[Text]) -> list[int]:
+    def create(self, program: Program, texts: list[Text]) -> list[int]:
         if len(texts) == 1:
-            return [program.post("/api/v1/tickets/", json=texts[0]).raise_for_status().json()["id"]]
-        answer = program.post("/api/v1/tickets/bulk/", json={"tickets": texts}).raise_for_status()
-        return [each["ticket"]["id"] for each in answer.json()["results"]]
+            return [program.post("/api/v1/tickets/", texts[0])["id"]]
+        answer = program.post("/api/v1/tickets/bulk/", {"tickets": texts})
+        return [each["ticket"]["id"] for each in answer["results"]]
 
 
 class Theirs(Side):
@@ -85,7 +103,7 @@ class Theirs(Side):
     def ticket_from_list(self, pk: int) -> str:
         return self.ticket_page(pk)
 
-    def create(self, program: httpx.Client, texts: list[Text]) -> list[int]:
+    def create(self, program: Program, texts: list[Text]) -> list[int]:
         (text,) = texts  # It has no way to send several.
         ticket = {
             "queue": self._queue,
@@ -94,4 +112,4 @@ class Theirs(Side):
             "submitter_email": text["requester"],
             "priority": 3,
         }
-        return [program.post("/api/tickets/", json=ticket).raise_for_status().json()["id"]]
+        return [program.post("/api/tickets/", ticket)["id"]]
