@@ -25,6 +25,8 @@ FEWEST_TICKETS = 180
 WORKERS = 2
 # In each round, every strike falls once.
 TICKETS_A_ROUND = 2500
+# Posting waits above this, or the last tickets would be judged long after the last fault.
+BACKLOG = 500
 ONE_TICKET_IN = {TOO_MANY: 200, FAILURE: 200, GARBAGE: 200, SILENCE: 500, REFUSAL: 100}
 # Above the two minutes after which a failing ticket shows in review.
 STALLED_AFTER_SECONDS = 150
@@ -88,8 +90,9 @@ class FaultRun:
         plan = [name for _ in range(rounds) for name in self._shuffled(STRIKES)]
         for place, name in enumerate(plan):
             start, end = (len(self._texts) * edge // len(plan) for edge in (place, place + 1))
+            self._work_down_to(BACKLOG)
             self._post_through(name, self._texts[start:end])
-        self._settle()
+        self._work_down_to(0)
 
     def _shuffled(self, names):
         return self._random.sample(list(names), len(names))
@@ -106,11 +109,11 @@ class FaultRun:
         self._strikes[strike] += STRIKES[strike](self._production, self._backend.last_caller)
         _finish(posts)
 
-    def _settle(self):
-        """Waits while the work gets less. Whatever is left then, the audit reports."""
+    def _work_down_to(self, most):
+        """Waits while the work gets less. Whatever is left at the end, the audit reports."""
         garbled = [text for text, fault in self._script.items() if fault == GARBAGE]
         least, since = None, time.monotonic()
-        while any(left := self._production.sql(WORK_LEFT, garbled)[0]):
+        while sum(left := self._production.sql(WORK_LEFT, garbled)[0]) > most:
             if least is None or left < least:
                 least, since = left, time.monotonic()
             elif time.monotonic() - since > STALLED_AFTER_SECONDS:
