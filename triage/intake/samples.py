@@ -8,11 +8,9 @@ from triage.intake.accepting import accept_tickets
 from triage.intake.models import Cue, SampleSet
 from triage.intake.sample_script import DEPARTMENTS, read_samples
 from triage.learning.schedule import request_training
-from triage.routing.actions.changing import change_status
-from triage.routing.placing import lock_for_change, place
-from triage.similarity.models import Incident
+from triage.routing.deleting import delete_tickets, lock_tickets, reopen_duplicates
 from triage.sla.calendars import team_calendar
-from triage.tickets.choices import SAMPLE_SOURCE, Status
+from triage.tickets.choices import SAMPLE_SOURCE
 from triage.tickets.models import Ticket, TicketQuerySet
 
 
@@ -59,20 +57,11 @@ def _add_colleagues() -> None:
 def remove_samples() -> int:
     """Their judgments, labels and history go with them. The reports follow within seconds."""
     lock_samples()
-    # Locked first, or a worker could add a judgment to a ticket that is half deleted.
-    list(samples().select_for_update().order_by("pk").values_list("pk"))
-    _unmerge_real_tickets()
-    _, deleted = samples().delete()
+    lock_tickets(samples())
+    reopen_duplicates(
+        Ticket.objects.filter(merged_into__in=samples()).exclude(source=SAMPLE_SOURCE)
+    )
+    removed = delete_tickets(samples())
     User.objects.filter(is_sample=True).delete()
-    Incident.objects.filter(members=None).delete()
     request_training()
-    return deleted.get(Ticket._meta.label, 0)
-
-
-def _unmerge_real_tickets() -> None:
-    """One that was merged into a sample would otherwise stay resolved with nobody on it."""
-    buried = Ticket.objects.filter(merged_into__in=samples()).exclude(source=SAMPLE_SOURCE)
-    for ticket_id in list(buried.values_list("pk", flat=True)):
-        ticket = lock_for_change(ticket_id)
-        change_status(ticket, Status.OPEN, by=None)
-        place(ticket)
+    return removed
