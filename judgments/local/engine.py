@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -33,15 +33,16 @@ class Engine:
     def __init__(
         self, store: ModelStore, encoders: Sequence[Encoder], entailment: Model, threads: int | None
     ) -> None:
-        self._entailment, self._threads = store.folder(entailment), threads
-        networks = {encoder: Network(store.folder(encoder), threads=1) for encoder in encoders}
+        self._store, self._entailment, self._threads = store, entailment, threads
+        networks = {each: store.load(each, partial(Network, threads=1)) for each in encoders}
         self.encoders = Encoders(networks, threads or min(os.cpu_count() or 1, MOST_THREADS))
         self.passages = Passages(self.encoders)
 
     @cached_property
     def entailment(self) -> Entailment:
         """The largest model stays on disk while every question is a learned one."""
-        return Entailment(Network(self._entailment, self._threads))
+        read = partial(Network, threads=self._threads)
+        return Entailment(self._store.load(self._entailment, read))
 
     def describe(self, choice: Choice) -> Floats:
         return self.encoders.describe(option_texts(choice))

@@ -3,6 +3,7 @@
 Prints the bytes downloaded so far, a line at a time. A failure's last line says what went wrong.
 """
 
+import errno
 import json
 import shutil
 import sys
@@ -10,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import ml_dtypes  # noqa: F401  Teaches numpy the bfloat16 type, which some checkpoints use.
-from huggingface_hub import hf_hub_download
+from huggingface_hub import constants, hf_hub_download
 from huggingface_hub.errors import LocalEntryNotFoundError
+from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file
 from tqdm import tqdm
 
@@ -30,15 +32,35 @@ class PrintedProgress(tqdm):  # type: ignore[type-arg]
         print(int(self.n), flush=True)
 
 
+def download(repository: str, revision: str, name: str, **options: Any) -> Path:
+    """The hub's cache never checks a file that it has, so one that was cut short is removed."""
+    path = Path(hf_hub_download(repository, name, revision=revision, **options))
+    try:
+        if path.suffix == ".json":
+            json.loads(path.read_bytes())
+        else:
+            safe_open(path, "numpy")
+    except (ValueError, SafetensorError):
+        path.resolve().unlink()
+        return Path(hf_hub_download(repository, name, revision=revision, **options))
+    return path
+
+
+def explain(error: Exception, folder: Path) -> str:
+    if isinstance(error, LocalEntryNotFoundError):
+        return "It is downloaded once from huggingface.co. Check the network, then try again."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"The disk is full. Make room for {constants.HF_HUB_CACHE} and {folder.parents[1]}."
+    return " ".join(f"{type(error).__name__}: {error}".split())
+
+
 def compile_model(repository: str, revision: str, folder: Path) -> None:
     for name in ("config.json", "tokenizer.json"):
-        shutil.copyfile(hf_hub_download(repository, name, revision=revision), folder / name)
+        shutil.copyfile(download(repository, revision, name), folder / name)
     config = json.loads((folder / "config.json").read_bytes())
     if config["model_type"] not in BUILDERS:
         sys.exit(f"Its type is {config['model_type']}, not one of {', '.join(BUILDERS)}.")
-    weights = hf_hub_download(
-        repository, "model.safetensors", revision=revision, tqdm_class=PrintedProgress
-    )
+    weights = download(repository, revision, "model.safetensors", tqdm_class=PrintedProgress)
     graph = Graph(config, load_file(weights))
     graph.save(BUILDERS[config["model_type"]](graph), folder / "model.onnx")
 
@@ -46,7 +68,5 @@ def compile_model(repository: str, revision: str, folder: Path) -> None:
 if __name__ == "__main__":
     try:
         compile_model(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
-    except LocalEntryNotFoundError:
-        sys.exit("It is downloaded once from huggingface.co. Check the network, then try again.")
     except Exception as error:
-        sys.exit(" ".join(f"{type(error).__name__}: {error}".split()))
+        sys.exit(explain(error, Path(sys.argv[3])))
