@@ -13,7 +13,7 @@ from triage.learning.active import active_backend
 from triage.logs import log_without_message
 from triage.routing.models import Job
 from triage.routing.queue.download import prepare_backend
-from triage.routing.queue.jobs import claim, next_ready, renew_leases
+from triage.routing.queue.jobs import claim, next_ready, next_untried, renew_leases
 from triage.routing.queue.judging import Inquiry, Outcome, ask, inquiry_for, judge, record
 from triage.routing.queue.pacing import book_call, pause_if_asked
 
@@ -110,8 +110,10 @@ class Dispatcher:
         return job
 
     def _next_job(self) -> Job | None:
+        # A ticket that has failed before may be its own outage, and must not hold up a new one.
+        job = next_untried() if self._rest else None
         # A backlog leaves some slots free, or slow calls would keep live tickets out.
-        job = next_ready(only_live=len(self._in_flight) >= max(1, self._slots * 3 // 4))
+        job = job or next_ready(only_live=len(self._in_flight) >= max(1, self._slots * 3 // 4))
         # One that was in hand at a crash waits until the others are done.
         return None if job and (job.lease or job.crashes) and self._in_flight else job
 

@@ -63,6 +63,10 @@ def next_ready(*, only_live: bool = False) -> Job | None:
     return _ready(is_live=True).first() or (None if only_live else _ready(is_live=False).first())
 
 
+def next_untried() -> Job | None:
+    return _ready(is_live=True).filter(last_error="").first()
+
+
 def claim_next() -> Job | None:
     while job := next_ready():
         if claim(job):

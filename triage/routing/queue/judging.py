@@ -148,7 +148,10 @@ def _record_failure(job: Job, error: JudgmentError) -> None:
     wait = _wait_before_retry(error, attempts=job.attempts)
     ready_at = None if wait is None else timezone.now() + wait
     failure = {"last_error": str(error), "error_detail": storable(error.detail)[:500]}
-    if not (ticket and still_leased(job).update(lease=None, ready_at=ready_at, **failure)):
+    # A call that ends shows that earlier crashes were not this ticket's doing.
+    crashes = job.crashes if job.crashes >= MAX_CRASHES else 0
+    leased = still_leased(job)
+    if not (ticket and leased.update(lease=None, ready_at=ready_at, crashes=crashes, **failure)):
         return
     if ticket.judgment_id:
         return  # The earlier judgment stands.

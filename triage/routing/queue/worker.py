@@ -11,6 +11,7 @@ from django.db import connection
 from triage.background import in_background
 from triage.heartbeat import heartbeat
 from triage.logs import log_without_message
+from triage.outages import outage_behind
 from triage.routing.queue.dispatching import Dispatcher
 from triage.routing.queue.jobs import LEASE
 
@@ -56,7 +57,10 @@ def _survive(work: Callable[[], object]) -> None:
     try:
         work()
     except Exception as error:
-        log_without_message(logger, error)
+        if outage := outage_behind(error):
+            logger.warning("%s Judging waits.", outage)
+        else:
+            log_without_message(logger, error)
         connection.close()
         time.sleep(SECONDS_AFTER_ERROR)
 
