@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from triage.inserting import insert_rows
 from triage.routing.models import Job
 from triage.routing.queue.waking import wake_workers
 from triage.tickets.choices import Status
@@ -22,9 +23,8 @@ MAX_CRASHES = 3
 def enqueue(tickets: Sequence[Ticket], *, is_live: bool = True, has_deadline: bool = True) -> None:
     now = timezone.now()
     deadline = now + settings.JUDGMENT_DEADLINE if is_live and has_deadline else None
-    Job.objects.bulk_create(
-        Job(ticket=ticket, is_live=is_live, ready_at=now, deadline=deadline) for ticket in tickets
-    )
+    job = {"is_live": is_live, "ready_at": now, "deadline": deadline}
+    insert_rows(Job, [{"ticket_id": ticket.pk, **job} for ticket in tickets])
     transaction.on_commit(wake_workers)
 
 

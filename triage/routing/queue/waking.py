@@ -2,11 +2,15 @@
 
 import logging
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from triage.celery import app
 
 logger = logging.getLogger(__name__)
+
+# After each message, so that the tickets of a burst share the next one.
+REST_SECONDS = 0.025
 
 _sender = ThreadPoolExecutor(max_workers=1, thread_name_prefix="wake-workers")
 _pending = threading.Lock()
@@ -23,4 +27,5 @@ def _send() -> None:
     try:
         app.send_task("triage.wake", ignore_result=True, retry=False)
     except Exception as error:
-        logger.warning("Could not wake a worker (%s). The next sweep will.", type(error).__name__)
+        logger.warning("Could not wake a worker (%s). They also poll.", type(error).__name__)
+    time.sleep(REST_SECONDS)
