@@ -2,9 +2,10 @@ import os
 from typing import Any
 
 from celery import Celery, Task
-from celery.signals import setup_logging, task_prerun
+from celery.signals import beat_init, celeryd_init, setup_logging, task_prerun
 from django.db import close_old_connections
 
+from triage.checks import exit_on_errors
 from triage.outages import postponed_by_outage
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "triage.settings")
@@ -27,6 +28,12 @@ app.autodiscover_tasks()
 def check_connection(**_: object) -> None:
     """As Django does before a request, so that a worker outlives a restart of the database."""
     close_old_connections()
+
+
+@beat_init.connect
+@celeryd_init.connect
+def _check_settings(**_: object) -> None:
+    exit_on_errors()
 
 
 @setup_logging.connect

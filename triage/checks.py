@@ -5,9 +5,18 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.checks import Error
+from django.core.management.base import BaseCommand, SystemCheckError
 
 SHORTEST_SECRET = 32
 MAKE_SECRET = "python3 -c 'import secrets; print(secrets.token_hex(32))'"
+
+
+def exit_on_errors() -> None:
+    """For Celery, which runs the checks but ignores what they find."""
+    try:
+        BaseCommand().check()
+    except SystemCheckError as error:
+        raise SystemExit(str(error)) from None  # A signal would swallow any other exception.
 
 
 def check_backend(**_: Any) -> list[Error]:

@@ -6,4 +6,5 @@ wsgi_app = "triage.wsgi"
 bind = "127.0.0.1:8000"
 workers = 2
 threads = WEB_THREADS
+control_socket_disable = True
 logconfig_dict = LOGGING

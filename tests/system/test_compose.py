@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from tests.support.installation import ROOT, eventually
+from tests.support.installation import PATIENCE, ROOT, eventually
 from tests.support.production import Production
 
 COMPOSE = (ROOT / "docker-compose.yml").read_text()
@@ -48,6 +48,14 @@ def test_no_secret_has_a_default_and_the_image_is_not_root():
     secrets = re.findall(r"(?:PASSWORD: |SECRET_KEY: |://triage:)(\S+)", COMPOSE)
     assert [bool(re.fullmatch(r"\$\{\w+:\?set", secret)) for secret in secrets] == [True] * 3
     assert re.findall(r"^USER (.+)", (ROOT / "Dockerfile").read_text(), re.M) == ["1000"]
+
+
+def test_the_worker_and_beat_refuse_a_weak_secret(tmp_path):
+    with Production(tmp_path) as production:
+        production.environment["TRIAGE_SECRET_KEY"] = "change-me"
+        for container in (production.add_worker(), production.beat.start()):
+            assert container.process.popen.wait(PATIENCE) != 0
+            assert "at least 32 random characters" in container.process.log.read_text()
 
 
 def is_healthy(production, name):
