@@ -104,7 +104,7 @@ def test_a_database_of_the_first_format_migrates_whole(sqlite, tmp_path):
     for table, rows in before.items():
         assert (table, rows - after[table]) == (table, set())
     client = desk.signed_in(User.objects.get(username="admin"))
-    mailed = Ticket.objects.get(body__startswith="Invoice 7")
+    mailed = Ticket.objects.get(external_id="<1@x>")
     assert "We have corrected it." in client.get(mailed.get_absolute_url()).text
     for page in ("/", "/tickets/", "/reports/", "/criteria/", "/import/", "/quality/"):
         assert (page, client.get(page, follow=True).status_code) == (page, 200)
@@ -168,14 +168,14 @@ def test_a_backup_is_of_one_moment_and_holds_up_no_ticket(either, file, monkeypa
     def write_rows(lines, rows):
         if not arrived:
             with using(either):
-                arrived.append(desk.arrive("Zqx came meanwhile."))
+                arrived.append(desk.arrive("Zqxjvw came meanwhile."))
         return archive.write_rows(lines, rows)
 
     arrived = []
     monkeypatch.setattr(saving, "write_rows", write_rows)
     run("backup", file)
-    assert found("zqx") == 1
-    assert b"zqx" not in zstd.decompress(file.read_bytes()).lower()
+    assert found("zqxjvw") == 1
+    assert b"zqxjvw" not in zstd.decompress(file.read_bytes()).lower()
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 

@@ -20,6 +20,7 @@ from triage.replies.writing import write_reply
 from triage.routing.actions.annotating import add_note
 from triage.routing.actions.labelling import label_ticket
 from triage.routing.training.runs import train_once
+from triage.sla.calendars import change_calendar, team_calendar
 from triage.tickets.models import Ticket
 from triage.webhooks.queueing import queue_deliveries
 
@@ -49,6 +50,7 @@ def work_a_day():
     admin = desk.add_user("admin", role="admin")
     agent = desk.add_user("agent", "billing")
     desk.Api("agent", "billing")
+    change_calendar(calendar=team_calendar())
     mailbox = add_mailbox()
     subscribe("http://127.0.0.1:9/hooks")
     first = mail("Invoice 7 is wrong.", message_id="<1@x>", attach={"7.pdf": bytes(range(256))})

@@ -78,13 +78,12 @@ def unindexed() -> Iterator[None]:
 
 
 def load(table: Table, rows: Iterable[Row]) -> int:
-    places = ", ".join(["%s"] * len(table.columns))
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {quoted(table.name)} ({quoted(*table.columns)}) VALUES ({places})",
-            converted(rows, table, {"BinaryField": b64decode}),  # type: ignore[arg-type]
-        )
-        return max(0, int(cursor.rowcount))
+    places = ", ".join("?" * len(table.columns))
+    sql = f"INSERT INTO {quoted(table.name)} ({quoted(*table.columns)}) VALUES ({places})"
+    values = converted(rows, table, {"BinaryField": b64decode})
+    # The driver's own method, since Django's holds on to every row.
+    with connection.wrap_database_errors:
+        return max(0, int(connection.connection.executemany(sql, values).rowcount))
 
 
 def skip_ids(table: Table) -> None:
