@@ -169,6 +169,9 @@ def writes(client: httpx.Client, desk: Desk) -> Actions:
         "Next ticket, for one department": press("/tickets/next/", by=desk.narrow_headers),
         "Skip in review": press(f"/review/{doubtful}/skip/"),
         "Start a replay, then cancel": press(*replay, by=desk.admin_headers, size=500),
+        "API: preview an erasure": lambda: client.post(
+            "/api/v1/erasures/", json={"requester": "pat@example.com"}, headers=desk.admin_headers
+        ).raise_for_status(),
         "API: change a ticket": send("PATCH", f"{pk}/", lambda: {"priority": "high"}),
         "API: send one ticket": send("POST", "", ticket),
         "API: send 100 tickets": send(

@@ -11,6 +11,8 @@ from django.conf import settings
 
 from benchmarks.addresses import TICKET, Actions
 from triage.celery import app
+from triage.intake.accepting import accept_ticket
+from triage.intake.submission import Submission
 from triage.reports.census import take_census
 
 
@@ -26,9 +28,15 @@ def quick_commands(folder: Path) -> Actions:
     def import_tickets() -> None:
         with rows.open("w", newline="") as file:
             table = csv.writer(file)
-            table.writerow(["subject", "body"])
-            table.writerows([uuid.uuid4().hex, TICKET["body"]] for _ in range(1000))
+            table.writerow(["requester", "subject", "body"])
+            names = (uuid.uuid4().hex for _ in range(1000))
+            table.writerows([f"{name}@example.com", name, TICKET["body"]] for name in names)
         run("import_tickets", rows)
+
+    def erase_requester() -> None:
+        requester = f"{uuid.uuid4().hex}@example.com"
+        accept_ticket(submission=Submission(**TICKET, requester=requester), source="form")
+        run("erase_requester", requester, "--yes")
 
     return {
         "`migrate`, with nothing to do": lambda: run("migrate"),
@@ -37,6 +45,7 @@ def quick_commands(folder: Path) -> Actions:
         "`dump_criteria`": lambda: run("dump_criteria", to=criteria),
         "`load_criteria`": lambda: run("load_criteria", criteria),
         "`import_tickets`, 1,000 rows": import_tickets,
+        "`erase_requester`": erase_requester,
     }
 
 
@@ -44,6 +53,8 @@ def long_commands(folder: Path) -> Actions:
     """Those that read every ticket or label."""
     return {
         "`export_tickets`": lambda: run("export_tickets", to=folder / "export.csv"),
+        "`backup`": lambda: run("backup", folder / "backup"),
+        "`restore`": lambda: run("restore", folder / "backup", "--replace"),
         "`rebuild_reports`": lambda: run("rebuild_reports"),
         "`train`": lambda: run("train"),
     }

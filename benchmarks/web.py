@@ -4,6 +4,7 @@ python -m benchmarks.web [--sizes 100000 1000000] [--postgresql] [--keep FOLDER]
 """
 
 import argparse
+import math
 import multiprocessing
 import os
 import re
@@ -104,8 +105,13 @@ def measure(folder: Path, url: str, size: int, options: argparse.Namespace) -> d
 
     def time_each(actions: addresses.Actions, repeats: int = options.repeats) -> None:
         for name, action in actions.items():
-            if re.search(options.only, name):
+            if not re.search(options.only, name):
+                continue
+            try:
                 timings[name] = median_milliseconds(action, repeats)
+            except (httpx.HTTPError, subprocess.CalledProcessError) as error:
+                print(f"{name} failed: {error}", file=sys.stderr)
+                timings[name] = math.nan
 
     with desk.left_at_its_size(), tempfile.TemporaryDirectory() as scratch:
         time_each(commands.chores())
