@@ -172,6 +172,9 @@ def writes(client: httpx.Client, desk: Desk) -> Actions:
         "API: preview an erasure": lambda: client.post(
             "/api/v1/erasures/", json={"requester": "pat@example.com"}, headers=desk.admin_headers
         ).raise_for_status(),
+        "Preview retention": press(
+            reverse("admin:operations_erasure_retention"), by=desk.admin_headers, days=300
+        ),
         "API: change a ticket": send("PATCH", f"{pk}/", lambda: {"priority": "high"}),
         "API: send one ticket": send("POST", "", ticket),
         "API: send 100 tickets": send(

@@ -1,6 +1,6 @@
 """The filters of the ticket lists, in pages and in the API."""
 
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from datetime import timedelta
 from typing import Any
 
@@ -149,7 +149,8 @@ class TicketFilter(django_filters.FilterSet):
 
     def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:
         """Builds only the filters that are asked for, as each costs a copy and a form field."""
-        self.base_filters = {n: f for n, f in self.base_filters.items() if n in (data or ())}
+        asked = [pair for pair in self.base_filters.items() if pair[0] in (data or ())]
+        self.base_filters = OrderedDict(asked)
         super().__init__(data, *args, **kwargs)
 
     def _department(self, tickets: TicketQuerySet, _: str, key: str) -> TicketQuerySet:
