@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable
 from datetime import timedelta
+from typing import Any
 
 import httpx
 from django.contrib import admin
@@ -109,10 +110,23 @@ ADMIN_PAGES = {
 }
 
 
+def _visit(
+    client: httpx.Client, method: str, path: str, headers: Headers | None, form: Any = None
+) -> None:
+    """Follows a redirect as the same person. httpx would leave out the cookie."""
+    response = client.request(method, path, headers=headers, data=form)
+    if "HX-Refresh" in response.headers or "/sign-in/" in response.headers.get("Location", ""):
+        raise httpx.HTTPError("Not signed in.")
+    if response.has_redirect_location:
+        _visit(client, "GET", response.headers["Location"], headers)
+    else:
+        response.raise_for_status()
+
+
 def reads(client: httpx.Client, desk: Desk) -> Actions:
     def get(path: str, headers: Headers | None = None) -> Callable[[], object]:
         address = path.format(id=desk.ticket_id, requester=requester)
-        return lambda: client.get(address, headers=headers).raise_for_status()
+        return lambda: _visit(client, "GET", address, headers)
 
     requester = Ticket.objects.exclude(requester="").earliest("pk").requester
     lists = {
@@ -147,9 +161,7 @@ def reads(client: httpx.Client, desk: Desk) -> Actions:
 def writes(client: httpx.Client, desk: Desk) -> Actions:
     def press(*paths: str, by: Headers | None = None, **form: object) -> Callable[[], object]:
         headers = (by or {}) | PART | {"HX-Current-URL": f"{client.base_url}/tickets/?ticket={pk}"}
-        return lambda: [
-            client.post(p, data=form, headers=headers).raise_for_status() for p in paths
-        ]
+        return lambda: [_visit(client, "POST", path, headers, form) for path in paths]
 
     def send(method: str, path: str, body: Callable[[], object]) -> Callable[[], object]:
         address = f"/api/v1/tickets/{path}"

@@ -136,9 +136,7 @@ def serving(headers: dict[str, str]) -> Iterator[httpx.Client]:
         options = ["--workers=1", "--log-level=warning"]
         with subprocess.Popen([*command, *options], pass_fds=[listener.fileno()]) as server:
             try:
-                with httpx.Client(
-                    base_url=address, headers=headers, timeout=120, follow_redirects=True
-                ) as client:
+                with httpx.Client(base_url=address, headers=headers, timeout=120) as client:
                     yield client
             finally:
                 server.terminate()

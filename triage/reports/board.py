@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from triage.accounts.models import User
@@ -83,13 +84,15 @@ class Board:
 def board_for(user: User) -> Board:
     groups, counted_at = groups_for(user)
     board = Board(counted_at)
-    rows = {department.pk: Row(department) for department in Department.objects.all()}
+    memberships = Department.members.through.objects.filter(user=user, department=OuterRef("pk"))
+    departments = Department.objects.annotate(is_own=Exists(memberships))
+    rows = {department.pk: Row(department) for department in departments}
     for group in groups:
         board.add(group)
         if group.awake and (row := rows.get(group.department)):
             row.total.add(group.awake, group.oldest)
             row.cells[Priority(group.priority).key].add(group.awake, group.oldest)
-    own = set(user.departments.values_list("pk", flat=True))
+    own = {department.pk for department in departments if department.is_own}
     board.rows = [
         row
         for pk, row in rows.items()
