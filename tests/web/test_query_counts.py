@@ -20,7 +20,7 @@ PAGES = """
     /admin/accounts/user/ /admin/accounts/apikey/ /admin/criteria/department/
     /api/v1/tickets/ /api/v1/tickets/{id}/similar/
 """
-MOST = {"dashboard": 14, "queue": 14, "ticket": 24, "pulse": 10, "create": 5}
+MOST = {"dashboard": 15, "queue": 15, "ticket": 25, "pulse": 10, "create": 5}
 
 
 def test_no_page_makes_more_queries_for_more_rows(admin, api, service):

@@ -8,7 +8,7 @@ from django import template
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.html import escape, format_html
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
@@ -52,7 +52,11 @@ def count_spot_checks(user: User) -> int:
 @register.filter
 def age(moment: datetime) -> str:
     """How far a moment lies from now, either way."""
-    minutes = int(abs(timezone.now() - moment).total_seconds() // 60)
+    return _length(timezone.now() - moment)
+
+
+def _length(span: timedelta) -> str:
+    minutes = int(abs(span).total_seconds() // 60)
     if minutes < 1:
         return "<1 min"
     if minutes < 60:
@@ -98,22 +102,30 @@ def is_unfinished(ticket: Ticket) -> bool:
 
 
 @register.filter
-def is_due_soon(ticket: Ticket) -> bool:
-    due = ticket.next_due_at
-    return due is not None and due <= timezone.now() + DUE_SOON
+def deadline(ticket: Ticket) -> str:
+    return _deadline(ticket, due, due - timezone.now()) if (due := ticket.next_due_at) else ""
 
 
 @register.filter
-def deadline(ticket: Ticket) -> str:
-    if not (due := ticket.next_due_at):
-        return ""
-    left, what = due - timezone.now(), "reply " if due == ticket.reply_due_at else ""
+def deadline_or_age(ticket: Ticket) -> str:
+    due, now = ticket.next_due_at, timezone.now()
+    if due and due - now <= DUE_SOON:
+        return _deadline(ticket, due, due - now)
+    return _time("hint", ticket.created_at, _length(now - ticket.created_at))
+
+
+def _deadline(ticket: Ticket, due: datetime, left: timedelta) -> str:
+    what = "reply " if due == ticket.reply_due_at else ""
     if left <= timedelta():
-        style, words = " late", f"{what}{age(due)} late"
-    else:
-        style, words = " soon" if left <= DUE_SOON else "", f"{what}due in {age(due)}"
-    markup = '<time class="hint due{}" datetime="{}">{}</time>'
-    return format_html(markup, style, due.isoformat(), words)
+        return _time("hint due late", due, f"{what}{_length(left)} late")
+    style = "hint due soon" if left <= DUE_SOON else "hint due"
+    return _time(style, due, f"{what}due in {_length(left)}")
+
+
+def _time(style: str, moment: datetime, words: str) -> SafeString:
+    return mark_safe(
+        f'<time class="{style}" datetime="{moment.isoformat()}">{escape(words)}</time>'
+    )
 
 
 @register.filter
