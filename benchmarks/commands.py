@@ -8,6 +8,7 @@ import uuid
 from pathlib import Path
 
 from django.conf import settings
+from django.db import connection
 
 from benchmarks.addresses import TICKET, Actions
 from triage.celery import app
@@ -51,10 +52,15 @@ def quick_commands(folder: Path) -> Actions:
 
 def long_commands(folder: Path) -> Actions:
     """Those that read every ticket or label."""
+
+    def restore() -> None:
+        connection.close()  # It refuses a database that is in use.
+        run("restore", folder / "backup", "--replace")
+
     return {
         "`export_tickets`": lambda: run("export_tickets", to=folder / "export.csv"),
         "`backup`": lambda: run("backup", folder / "backup"),
-        "`restore`": lambda: run("restore", folder / "backup", "--replace"),
+        "`restore`": restore,
         "`rebuild_reports`": lambda: run("rebuild_reports"),
         "`train`": lambda: run("train"),
     }

@@ -1,7 +1,9 @@
 """Open tickets by department and priority, as one person may see them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
@@ -85,7 +87,7 @@ def board_for(user: User) -> Board:
     groups, counted_at = groups_for(user)
     board = Board(counted_at)
     memberships = Department.members.through.objects.filter(user=user, department=OuterRef("pk"))
-    departments = Department.objects.annotate(is_own=Exists(memberships))
+    departments: Iterable[Any] = Department.objects.annotate(is_own=Exists(memberships))
     rows = {department.pk: Row(department) for department in departments}
     for group in groups:
         board.add(group)

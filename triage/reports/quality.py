@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Subquery, Value
 
 from judgments.thresholds import (
     THRESHOLDS,
@@ -159,9 +159,10 @@ def _curve(pool: Pool) -> list[Point]:
     return [point for point in points.values() if point.share and point.tally.count]
 
 
-def _of_a_visible_ticket(user: User) -> Exists:
-    """For labels and spot checks. With `ticket__in`, SQLite would read every ticket."""
-    return Exists(Ticket.objects.visible_to(user).filter(pk=OuterRef("ticket")))
+def _of_a_visible_ticket(user: User) -> Subquery:
+    """Asked of each label or spot check in turn. Given a join, a database may read every ticket."""
+    ticket = Ticket.objects.visible_to(user).filter(pk=OuterRef("ticket"))
+    return Subquery(ticket.values(is_visible=Value(True)))
 
 
 def accuracy_as_labels_grow(user: User) -> list[Step]:

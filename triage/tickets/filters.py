@@ -17,11 +17,11 @@ from triage.criteria.models import CriteriaVersion, Department
 from triage.errors import Refused
 from triage.text import storable
 from triage.tickets.choices import PRIORITIES, Routing, Status
-from triage.tickets.models import Tag, Ticket, TicketQuerySet, due_by
+from triage.tickets.models import Ticket, TicketQuerySet, due_by
 from triage.tickets.outcomes import HasOutcome
 from triage.tickets.requesters import requester_key
 from triage.tickets.search import search
-from triage.tickets.tagging import tag_name
+from triage.tickets.tagging import tag_name, with_tag
 
 DUE_SOON = timedelta(hours=2)
 MAX_ANSWERS = 200
@@ -169,8 +169,7 @@ class TicketFilter(django_filters.FilterSet):
         return tickets.filter(assignee=user) if isinstance(user, User) else tickets.none()
 
     def _tag(self, tickets: TicketQuerySet, _: str, name: str) -> TicketQuerySet:
-        # Given a join, SQLite would look for a rare tag on every open ticket.
-        return tickets.filter(pk__in=Tag.objects.filter(name=name).values("ticket"))
+        return with_tag(tickets, name)
 
     def _requester(self, tickets: TicketQuerySet, _: str, requester: str) -> TicketQuerySet:
         return tickets.filter(requester_key=requester_key(requester))

@@ -1,16 +1,18 @@
 from collections import Counter
 
-from django.db.models import Exists, Max, OuterRef
+from django.db import connection
+from django.db.models import Exists, Max, OuterRef, Subquery
 
 from triage.accounts.models import Actor, User
 from triage.criteria.rules import MAX_TAG_LENGTH
 from triage.errors import Refused
 from triage.text import storable
-from triage.tickets.models import Event, Tag, Ticket
+from triage.tickets.models import Event, Tag, Ticket, TicketQuerySet
 
 MAX_TAGS = 20
 MOST_SUGGESTED = 100
 TAGGINGS_CONSULTED = 2000
+RARE_UP_TO = 10_000
 
 
 def tag_name(typed: str) -> str:
@@ -39,6 +41,15 @@ def take_tag(ticket: Ticket, name: str, *, by: Actor | None = None) -> None:
     deleted, _ = ticket.tags.filter(name=name).delete()
     if deleted:
         Event.record(ticket, Event.Kind.CHANGED, by, field="tag", old=name, new=None)
+
+
+def with_tag(tickets: TicketQuerySet, name: str) -> TicketQuerySet:
+    """Given a join, a database may look for a rare tag on every open ticket."""
+    ids = Tag.objects.filter(name=name).order_by().values("ticket")
+    if connection.vendor == "postgresql" and not ids[RARE_UP_TO:].exists():
+        # PostgreSQL takes an array for short, and so starts from it.
+        return tickets.filter(pk__in=Subquery(ids, template="(SELECT unnest(ARRAY(%(subquery)s)))"))
+    return tickets.filter(pk__in=ids)
 
 
 def tags_in_use(user: User) -> list[str]:
