@@ -30,6 +30,7 @@ def test_a_first_start_invites_an_admin_and_routes_tickets_and_mail_without_a_wa
 
 
 def test_after_sigkill_with_a_backlog_every_ticket_is_judged_once(installation, service, gate):
+    installation.environment["TRIAGE_JUDGMENTS_AT_ONCE"] = "1"
     service.on_request = lambda: len(service.requests) < 10 or gate.wait(PATIENCE)
     server, client = installation.serve()
     accepted = [client.send_ticket(f"Ticket {number}")["id"] for number in range(60)]
