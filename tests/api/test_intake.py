@@ -206,7 +206,7 @@ def test_bulk_takes_a_thousand_in_few_queries_and_no_more(api, django_assert_max
     # SQLite takes 999 values a statement, so its inserts grow with the ticket's columns.
     with django_assert_max_num_queries(100) as queries:
         api.post({"tickets": tickets[:1000]}, "bulk/")
-    assert sum(not query["sql"].startswith("INSERT") for query in queries) <= 10
+    assert sum(not query["sql"].startswith(("INSERT", "COPY")) for query in queries) <= 10
     assert Ticket.objects.count() == 1000
 
 
