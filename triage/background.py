@@ -19,3 +19,18 @@ def in_background(work: Callable[[], object], *, name: str) -> threading.Thread:
     thread = threading.Thread(target=run, name=name, daemon=True)
     thread.start()
     return thread
+
+
+def in_background_if_free(
+    work: Callable[[], object], *, seats: threading.Semaphore, name: str
+) -> None:
+    """The thread holds one of the seats while it works. With none free, nothing is started."""
+
+    def run() -> None:
+        try:
+            work()
+        finally:
+            seats.release()
+
+    if seats.acquire(blocking=False):
+        in_background(run, name=name)

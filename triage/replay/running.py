@@ -12,7 +12,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from judgments import AccessDenied, BackendUnavailable, JudgmentError
-from triage.background import in_background
+from triage.background import in_background_if_free
 from triage.heartbeat import heartbeat
 from triage.logs import log_without_message
 from triage.replay.comparing import Comparison, comparisons
@@ -32,7 +32,7 @@ MOST_SKIPPED = 5
 LONGEST_PAUSE = 1.0
 
 # A process holds one throwaway fit at a time.
-_running = threading.Lock()
+_running = threading.BoundedSemaphore(1)
 
 
 class _LeaseLost(Exception):
@@ -58,15 +58,7 @@ def is_replay_due() -> bool:
 
 def replay_in_background() -> None:
     """On a thread of its own, because a task would keep the only worker from live tickets."""
-    if _running.acquire(blocking=False):
-        in_background(_replay_and_release, name="replay")
-
-
-def _replay_and_release() -> None:
-    try:
-        run_next_replay()
-    finally:
-        _running.release()
+    in_background_if_free(run_next_replay, seats=_running, name="replay")
 
 
 def run_next_replay() -> None:

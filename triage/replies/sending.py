@@ -8,7 +8,7 @@ from functools import partial
 
 from django.core.mail import EmailMessage
 
-from triage.background import in_background
+from triage.background import in_background_if_free
 from triage.errors import Refused
 from triage.heartbeat import heartbeat
 from triage.logs import log_without_message
@@ -22,22 +22,19 @@ from triage.tickets.models import Ticket
 
 logger = logging.getLogger(__name__)
 
-_sending = threading.Lock()
+_sending = threading.BoundedSemaphore(1)
 
 
 def send_in_background() -> None:
     """On one thread of its own, because a slow server would keep a worker from live tickets."""
-    if _sending.acquire(blocking=False):
-        in_background(_send_and_release, name="replies")
+    in_background_if_free(_send_or_log, seats=_sending, name="replies")
 
 
-def _send_and_release() -> None:
+def _send_or_log() -> None:
     try:
         send_due()
     except Exception as error:
         log_without_message(logger, error)
-    finally:
-        _sending.release()
 
 
 def send_due() -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from triage.assist.drafts import leases
 from triage.assist.drafts.models import Draft
 from triage.assist.drafts.writing import Writer
-from triage.background import in_background
+from triage.background import in_background_if_free
 from triage.heartbeat import heartbeat
 from triage.logs import log_without_message
 
@@ -23,17 +23,14 @@ _threads = threading.BoundedSemaphore(MAX_THREADS)
 def write_in_background() -> None:
     """On threads of their own, because a slow model would keep a worker from live tickets."""
     for _ in leases.due_drafts().values("pk")[:MAX_THREADS]:
-        if _threads.acquire(blocking=False):
-            in_background(_write_and_release, name="drafts")
+        in_background_if_free(_write_or_log, seats=_threads, name="drafts")
 
 
-def _write_and_release() -> None:
+def _write_or_log() -> None:
     try:
         write_due()
     except Exception as error:
         log_without_message(logger, error)
-    finally:
-        _threads.release()
 
 
 def write_due() -> None:
