@@ -4,7 +4,9 @@ from judgments.thresholds import Tally, Verdict
 from tests.support.checks import checked, teach
 from tests.support.service import TORN
 from triage.learning.drawing import set_daily_budget
-from triage.reports.quality import accuracy_as_labels_grow, confusions_for, quality_for
+from triage.reports.confusions import confusions_for
+from triage.reports.growth import accuracy_as_labels_grow
+from triage.reports.quality import quality_for
 from triage.routing.training.runs import train_once
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("local_models")]
@@ -53,7 +55,7 @@ def test_accuracy_is_set_against_the_labels_given_by_then(admin, monkeypatch):
     checked(50, "quote", department="sales", judge=True)
     steps = accuracy_as_labels_grow(admin)
     assert [(step.labels, step.accuracy) for step in steps] == [(0, 0), (2, 1)]
-    monkeypatch.setattr("triage.reports.quality.MOST_LABELS_CHARTED", 1)
+    monkeypatch.setattr("triage.reports.growth.MOST_LABELS_CHARTED", 1)
     steps = accuracy_as_labels_grow(admin)
     assert [(step.labels, step.or_more) for step in steps] == [(0, False), (1, True)]
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from triage.reports.quality import MARGIN_RISK, CriterionQuality, Step
+from triage.reports.growth import Step
+from triage.reports.quality import MARGIN_RISK, CriterionQuality
 from triage.web.wording import exact_percent
 
 MOST_INTERVALS = 5

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from triage.criteria.models import Department
-from triage.reports.quality import Confusion
+from triage.reports.confusions import Confusion
 
 MOST_DEPARTMENTS = 5
 

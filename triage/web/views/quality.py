@@ -15,13 +15,9 @@ from triage.learning.drawing import (
     set_daily_budget,
 )
 from triage.learning.notices import dismiss_notice, open_notices
-from triage.reports.quality import (
-    accuracy_as_labels_grow,
-    confused_tickets,
-    confusions_for,
-    quality_for,
-    wait_of_newer_model,
-)
+from triage.reports.confusions import confused_tickets, confusions_for
+from triage.reports.growth import accuracy_as_labels_grow
+from triage.reports.quality import quality_for, wait_of_newer_model
 from triage.tickets.models import TicketQuerySet
 from triage.web.access import PageRequest, admins_only, number_in
 from triage.web.charts import growth_chart, trade_off_chart
