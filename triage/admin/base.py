@@ -1,10 +1,13 @@
 """What the admin's pages share."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any, TypeVar
 
+from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -17,6 +20,8 @@ from triage.errors import Conflict, Refused
 from triage.web.access import PageRequest
 
 M = TypeVar("M", bound=Model)
+
+CHECKLIST = forms.CheckboxSelectMultiple({"class": "checklist"})
 
 
 class RecordAdmin(admin.ModelAdmin[M]):
@@ -77,3 +82,13 @@ def link_to(request: HttpRequest, page: str, token: str) -> str:
 def some_of(names: list[str], most: int = 4) -> str:
     more = len(names) - most
     return ", ".join(names) if more <= 1 else f"{', '.join(names[:most])} and {more} more"
+
+
+def two_lines(first: str, second: str, *, is_bad: bool = False) -> str:
+    html = '<strong class="bad">{}</strong> <small>{}</small>' if is_bad else "{} <small>{}</small>"
+    return format_html(html, first, second)
+
+
+def when(moment: datetime | None) -> str:
+    words = str(naturaltime(moment)) if moment else "never"
+    return "just now" if words == "now" else words

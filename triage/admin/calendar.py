@@ -2,7 +2,7 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
-from django.contrib import messages
+from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import date
@@ -48,6 +48,7 @@ def _example(calendar: Calendar, name: str) -> str:
     return f"As last saved, a ticket that arrives now is due on {local}."
 
 
+@admin.register(Calendar)
 class CalendarAdmin(RecordAdmin[Calendar]):
     """There is one calendar, so its list is its form."""
 

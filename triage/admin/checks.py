@@ -1,5 +1,3 @@
-"""Reply checks. Importing this module registers them."""
-
 from django.contrib import admin
 
 from triage.admin.base import RecordAdmin

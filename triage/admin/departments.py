@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from triage.accounts.models import User
-from triage.admin.base import RecordAdmin, some_of
+from triage.admin.base import CHECKLIST, RecordAdmin, some_of
 from triage.criteria.models import Assignment, Department
 
 
@@ -14,7 +14,7 @@ class DepartmentForm(forms.ModelForm[Department]):
     members = forms.ModelMultipleChoiceField(
         User.objects.none(),
         required=False,
-        widget=forms.CheckboxSelectMultiple({"class": "checklist"}),
+        widget=CHECKLIST,
         help_text="Members see the department's tickets, and can be given them.",
     )
 
@@ -24,6 +24,7 @@ class DepartmentForm(forms.ModelForm[Department]):
         self.fields["members"].queryset = people  # type: ignore[attr-defined]
 
 
+@admin.register(Department)
 class DepartmentAdmin(RecordAdmin[Department]):
     introduction = (
         "Who works in each department, and how its tickets reach them. "

@@ -12,6 +12,7 @@ from triage.admin.base import link_to, show_once
 from triage.admin.membership import MemberAdmin
 
 
+@admin.register(Invitation)
 class InvitationAdmin(MemberAdmin[Invitation]):
     introduction = "Links that nobody has used yet. If one is lost, revoke it and invite again."
     change_form_template = "admin/invite.html"

@@ -10,6 +10,7 @@ from triage.admin.base import show_once
 from triage.admin.membership import MemberAdmin
 
 
+@admin.register(ApiKey)
 class ApiKeyAdmin(MemberAdmin[ApiKey]):
     fields = ["name", "role", "departments", "can_review"]
     list_display = ["name", "prefix", "role", "created_at", "revoked_at"]

@@ -1,5 +1,3 @@
-"""Knowledge articles. Importing this module registers them."""
-
 from typing import Any
 
 from django import forms

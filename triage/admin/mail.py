@@ -1,5 +1,3 @@
-"""Mailboxes. Importing this module registers them."""
-
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager

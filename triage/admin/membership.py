@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from triage.admin.base import M, RecordAdmin, some_of
+from triage.admin.base import CHECKLIST, M, RecordAdmin, some_of
 from triage.criteria.models import Department
 
 
@@ -15,7 +15,7 @@ class DepartmentsForm(forms.ModelForm[Any]):
     departments = forms.ModelMultipleChoiceField(
         Department.objects.open(),
         required=False,
-        widget=forms.CheckboxSelectMultiple({"class": "checklist"}),
+        widget=CHECKLIST,
         help_text="An agent sees the tickets of these departments.",
     )
 

@@ -1,5 +1,3 @@
-"""Saved replies. Importing this module registers them."""
-
 from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.text import Truncator

@@ -3,7 +3,7 @@ from typing import Any
 
 from axes.utils import reset
 from django.contrib import messages
-from django.contrib.admin import action, display
+from django.contrib.admin import action, display, register
 from django.contrib.auth import admin, forms
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
@@ -30,6 +30,7 @@ class NewUserForm(DepartmentsForm, forms.BaseUserCreationForm[User]):
     pass
 
 
+@register(User)
 class UserAdmin(MemberAdmin[User], admin.UserAdmin[Any]):
     change_list_template = "admin/people.html"
     add_form = NewUserForm

@@ -2,13 +2,13 @@ from typing import Any
 
 from django import forms
 
+from triage.admin.base import CHECKLIST
 from triage.criteria.models import Department
 from triage.errors import Refused
 from triage.tickets.choices import PRIORITIES
 from triage.webhooks import managing
 from triage.webhooks.models import Topic, Webhook
 
-CHECKLIST = forms.CheckboxSelectMultiple({"class": "checklist"})
 TOPICS = [(topic.value, topic.label) for topic in Topic if topic != Topic.TEST]
 
 

@@ -1,20 +1,17 @@
-"""Webhooks and their deliveries. Importing this module registers them."""
+"""Webhooks: where they send, how they fare, and their secrets."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, reverse
-from django.utils import timezone
 from django.utils.html import format_html
-from django.views.decorators.http import require_POST
 
-from triage.admin.base import RecordAdmin, show_once, some_of
+from triage.admin.base import RecordAdmin, show_once, some_of, two_lines, when
 from triage.admin.webhook_form import WebhookForm
 from triage.errors import Refused
 from triage.web.access import PageRequest
@@ -71,29 +68,29 @@ class WebhookAdmin(RecordAdmin[Webhook]):
 
     @admin.display(description="sends to")
     def sends_to(self, webhook: Webhook) -> str:
-        return _two_lines(webhook.host, "Signed JSON" if webhook.is_signed else "Slack message")
+        return two_lines(webhook.host, "Signed JSON" if webhook.is_signed else "Slack message")
 
     @admin.display
     def events(self, webhook: Webhook) -> str:
         departments = some_of([each.name for each in webhook.departments.all()])
         only = "; ".join(filter(None, [departments, ", ".join(webhook.priorities)]))
         topics = ", ".join(Topic(topic).label for topic in webhook.topics)
-        return _two_lines(topics, f"Only {only}" if only else "All tickets")
+        return two_lines(topics, f"Only {only}" if only else "All tickets")
 
     @admin.display(description="status")
     def health(self, webhook: Webhook) -> str:
         failure = self.last_failure(webhook) if webhook.is_failing else ""
         if not webhook.is_on:
-            return _two_lines("Off", failure)
+            return two_lines("Off", failure)
         if failure:
-            return _two_lines("Failing", failure, is_bad=True)
+            return two_lines("Failing", failure, is_bad=True)
         if webhook.succeeded_at:
-            return _two_lines("Working", f"Delivered {_when(webhook.succeeded_at)}")
+            return two_lines("Working", f"Delivered {when(webhook.succeeded_at)}")
         return "Nothing sent yet"
 
     @admin.display
     def last_failure(self, webhook: Webhook) -> str:
-        return f"{webhook.failure} ({_when(webhook.failed_at)})"
+        return f"{webhook.failure} ({when(webhook.failed_at)})"
 
     @admin.display(description="actions")
     def manage(self, webhook: Webhook) -> str:
@@ -128,79 +125,5 @@ class WebhookAdmin(RecordAdmin[Webhook]):
         show_once(request, "Copy the new signing secret to the receiver now.", secret)
 
 
-@admin.register(Delivery)
-class DeliveryAdmin(RecordAdmin[Delivery]):
-    introduction = (
-        f"What webhooks were sent in the last {managing.KEPT_FOR.days} days. "
-        "A delivery that fails is tried again for about a day."
-    )
-    list_display = ["about", "receiver", "happened_at", "attempts", "health", "manage"]
-    list_display_links = None
-    list_filter = ["state", "webhook", "topic"]
-    list_per_page = 50
-    list_select_related = ["webhook"]
-    ordering = ["-id"]
-    show_full_result_count = False
-    actions = ["resend_selected"]
-
-    def get_urls(self) -> list[URLPattern]:
-        return [self.route("resend", require_POST(self.resend)), *super().get_urls()]
-
-    def get_fields(self, request: HttpRequest, obj: Delivery | None = None) -> list[Any]:
-        return self.list_display[:-1]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Delivery | None = None) -> bool:
-        return False
-
-    @admin.display(description="event")
-    def about(self, delivery: Delivery) -> str:
-        title = delivery.get_topic_display()
-        if pk := delivery.ticket_id:
-            title = format_html('<a href="{}">{} #{}</a>', reverse("ticket", args=[pk]), title, pk)
-        return _two_lines(title, str(delivery))
-
-    @admin.display(description="webhook")
-    def receiver(self, delivery: Delivery) -> str:
-        return delivery.webhook.name
-
-    @admin.display(description="status")
-    def health(self, delivery: Delivery) -> str:
-        state = delivery.get_state_display()
-        if delivery.next_try_at and delivery.next_try_at > timezone.now():
-            state += f", next try {_when(delivery.next_try_at)}"
-        answer = f"{delivery.answer} ({_when(delivery.tried_at)})" if delivery.answer else ""
-        return _two_lines(state, answer, is_bad=delivery.state == Delivery.State.FAILED)
-
-    @admin.display(description="actions")
-    def manage(self, delivery: Delivery) -> str:
-        return self.button(delivery, "resend", "Resend")
-
-    def resend(self, request: HttpRequest, pk: int) -> HttpResponse:
-        """Leads back to the same filters and page of the log."""
-        self.resend_selected(request, Delivery.objects.filter(pk=pk))
-        query = request.headers.get("Referer", "").partition("?")[2]
-        return redirect(f"{self.url('changelist')}?{query}")
-
-    @admin.action(description="Resend the selected deliveries")
-    def resend_selected(self, request: HttpRequest, chosen: QuerySet[Delivery]) -> None:
-        try:
-            messages.success(request, f"Queued to resend: {managing.resend(deliveries=chosen):,}.")
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-
-
-def _two_lines(first: str, second: str, *, is_bad: bool = False) -> str:
-    html = '<strong class="bad">{}</strong> <small>{}</small>' if is_bad else "{} <small>{}</small>"
-    return format_html(html, first, second)
-
-
 def _link(address: str, label: str, webhook: Webhook) -> str:
     return format_html('<a href="{}" aria-label="{}: {}">{}</a>', address, label, webhook, label)
-
-
-def _when(moment: datetime | None) -> str:
-    words = str(naturaltime(moment)) if moment else "never"
-    return "just now" if words == "now" else words
