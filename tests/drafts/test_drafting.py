@@ -256,6 +256,21 @@ def test_a_draft_goes_with_its_ticket(ticket, agent):
     assert not Draft.objects.exists()
 
 
+def test_a_draft_is_dropped_if_a_ticket_goes_just_after_the_model_read_it(
+    ticket, agent, chat, monkeypatch
+):
+    def read_then_delete(research, other):
+        Ticket.objects.filter(pk=other.pk).delete()
+        return other.body
+
+    routed("Where is my statement?", requester=PAT)
+    monkeypatch.setattr("triage.assist.drafts.research.Research._summary", read_then_delete)
+    chat.replies = [calls(call("list_requester_tickets")), says("About your statement.")]
+    draft = drafted(ticket, agent)
+    assert (draft.text, draft.steps, draft.failure) == ("", [], leases.SOURCE_DELETED)
+    assert not draft.is_under_way
+
+
 def test_a_request_sent_twice_is_written_once(ticket, agent, chat):
     assert ask_for_draft(ticket=ticket, by=agent) == ask_for_draft(ticket=ticket, by=agent)
     with pytest.raises(Conflict):

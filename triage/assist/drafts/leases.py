@@ -12,10 +12,11 @@ from triage.assist.drafts.models import Draft
 from triage.tickets.models import Ticket
 
 LEASE = timedelta(seconds=15)
+SOURCE_DELETED = "A ticket that the model had read has been deleted. Ask again."
 
 
 class LeaseLost(Exception):
-    """The agent has stopped the draft, or another worker has taken it over."""
+    """The agent has stopped the draft, another worker has taken it over, or a source is gone."""
 
 
 def due_drafts() -> QuerySet[Draft]:
@@ -37,11 +38,16 @@ def renew_lease(draft: Draft) -> None:
     _still_leased(draft).update(ready_at=timezone.now() + LEASE)
 
 
-@transaction.atomic
 def record(draft: Draft, *, drew_on: Collection[int] = (), **fields: object) -> None:
-    if not _still_leased(draft).update(**fields):
-        raise LeaseLost
-    draft.drew_on.add(*Ticket.objects.filter(pk__in=drew_on).values_list("pk", flat=True))
+    """An erasure finds a draft by `drew_on`. One that came before this record is caught here."""
+    with transaction.atomic():
+        if Ticket.objects.filter(pk__in=drew_on).count() == len(drew_on):
+            if not _still_leased(draft).update(**fields):
+                raise LeaseLost
+            draft.drew_on.add(*drew_on)
+            return
+    finish(draft, failure=SOURCE_DELETED, steps=[])
+    raise LeaseLost
 
 
 def finish(draft: Draft, **fields: object) -> None:
