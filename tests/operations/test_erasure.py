@@ -210,6 +210,33 @@ def test_someone_elses_duplicate_is_reopened_only_if_it_was_still_owed_work(admi
         assert signed_in(admin).get(each.get_absolute_url()).status_code == 200
 
 
+def test_someone_elses_duplicate_gets_back_what_they_wrote_since_the_merge(admin):
+    mailbox, sam = add_mailbox(), "sam@example.com"
+    pats = arrive(requester=PAT)
+    sams = receive_mail(raw=mail(sender=sam, message_id="<sam@x>"), by=mailbox).ticket
+    merge_tickets(duplicate=sams, into=pats, by=admin)
+    receive_mail(raw=mail("Still broken.", sender=sam, in_reply_to="<sam@x>"), by=mailbox)
+    accept_follow_up(ticket=sams, body="Since Tuesday.", author=sam)
+    accept_follow_up(ticket=pats, body="Mine too.", author=PAT)
+    assert pats.messages.count() == 3
+    erase_pat()
+    assert [each.body.strip() for each in sams.messages.all()] == [
+        "Still broken.",
+        "Since Tuesday.",
+    ]
+    assert sams.mails.count() == 2
+    assert list(search(Ticket.objects.all(), "tuesday")) == [sams]
+
+
+def test_a_bare_name_spares_a_namesakes_follow_ups_and_views(admin):
+    namesakes, others = arrive(requester="Bill Lee <lee@example.com>"), arrive(requester=PAT)
+    for ticket in (namesakes, others):
+        accept_follow_up(ticket=ticket, body="More.", author="Bill")
+    view = save_view(owner=admin, name="Kept", query="requester=a%40example.com&q=bill")
+    erase_requester(requester="Bill", by="A test")
+    assert (namesakes.messages.count(), others.messages.count(), fresh(view)) == (1, 0, view)
+
+
 def test_it_takes_every_batch_and_nobody_with_a_like_address(db, monkeypatch):
     monkeypatch.setattr(requesters, "BATCH", 2)
     others = [arrive(requester=each) for each in (f"x{PAT}", f"{PAT}.au", "")]
@@ -294,6 +321,15 @@ def test_retention_takes_what_has_long_been_finished_and_keeps_the_totals(
     assert totals(admin) == figures
     with pytest.raises(CommandError, match="--forget-erased"):
         run("rebuild_reports")
+
+
+def test_a_recent_note_on_a_duplicate_keeps_the_thread(admin, local_models, later):
+    survivor, duplicate = resolved(admin), resolved(admin)
+    merge_tickets(duplicate=duplicate, into=survivor, by=admin)
+    later(40 * DAY)
+    assert preview_retention(30).tickets == 2
+    add_note(ticket=duplicate, body="They rang today.", by=admin)
+    assert preview_retention(30).tickets == 0
 
 
 def test_retention_waits_for_the_reports_to_count_a_ticket(admin, local_models, later):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from urllib.parse import unquote_plus
+from urllib.parse import parse_qsl
 
 from django.db.models import QuerySet
 
@@ -46,22 +46,33 @@ class Person:
         follow_ups = Message.objects.filter(kind=Message.Kind.FOLLOW_UP)
         if self.address.isascii():  # SQLite knows the case of no other letters.
             follow_ups = follow_ups.filter(author__icontains=self.address.split()[0])
-        rows = follow_ups.exclude(ticket__requester_key=self.key).values_list(
-            "pk", "ticket", "author"
-        )
-        key = self.key
-        return [(pk, on) for pk, on, author in rows.iterator() if requester_key(author) == key]
+        elsewhere, key = follow_ups.exclude(ticket__requester_key=self.key), self.key
+        rows = elsewhere.values_list("pk", "ticket", "author", "ticket__requester")
+        return [
+            (pk, ticket_id)
+            for pk, ticket_id, author, requester in rows.iterator()
+            if requester_key(author) == key and not self._is_namesake_of(requester)
+        ]
+
+    def _is_namesake_of(self, requester: str) -> bool:
+        """On Sam Lee's ticket, “Sam” is Sam Lee."""
+        return "@" not in self.address and _words(self.address) <= _words(requester)
 
     def saved_views(self) -> QuerySet[SavedView]:
         ids = [view.pk for view in SavedView.objects.all() if self._is_shown_by(view)]
         return SavedView.objects.filter(pk__in=ids)
 
     def _is_shown_by(self, view: SavedView) -> bool:
-        values = [unquote_plus(pair.partition("=")[2]) for pair in view.query.split("&")]
-        is_filter = "requester=" in view.query and self.key in map(requester_key, values)
-        return is_filter or any(map(self.is_named_in, [view.name, *values]))
+        filters = parse_qsl(view.query)
+        keys = [requester_key(value) for name, value in filters if name == "requester"]
+        texts = [view.name, *(value for _, value in filters)]
+        return self.key in keys or any(map(self.is_named_in, texts))
 
     def examples(self) -> QuerySet[Example]:
         """Those that have the address. Copies of a ticket's text go with the ticket."""
         texts = Example.objects.filter(is_starter=False).values_list("pk", "text")
         return Example.objects.filter(pk__in=[pk for pk, text in texts if self.is_named_in(text)])
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))

@@ -21,6 +21,7 @@ from triage.routing.models import Job
 from triage.routing.placing import lock
 from triage.tickets.message_search import add_terms, terms_of_message
 from triage.tickets.models import Label, Message, SearchEntry, Ticket, TicketQuerySet
+from triage.tickets.requesters import requester_key
 from triage.tickets.search import indexed_terms
 
 # A batch holds its tickets' locks, and on SQLite the one write lock.
@@ -60,6 +61,18 @@ def remove_follow_ups(ids: Collection[int], ticket_id: int, erasure: Erasure) ->
     _, deleted = follow_ups.delete()
     _index_again(ticket)
     record(erasure, follow_ups=deleted.get(Message._meta.label, 0))
+
+
+def return_follow_ups(duplicates: TicketQuerySet) -> None:
+    """What their requesters wrote since the merge is on the survivor, and must not go with it."""
+    for ticket in duplicates.select_for_update().exclude(requester_key="").order_by("pk"):
+        there = Message.objects.filter(ticket=ticket.merged_into_id, kind=Message.Kind.FOLLOW_UP)
+        copies = ticket.messages.exclude(external_id=None).values("external_id")
+        authors = there.exclude(external_id__in=copies).values_list("pk", "author")
+        if ids := [pk for pk, author in authors if requester_key(author) == ticket.requester_key]:
+            Message.objects.filter(pk__in=ids).update(ticket=ticket, awaits_judgment=False)
+            Mail.objects.filter(follow_up__in=ids).update(ticket=ticket)
+            _index_again(ticket)
 
 
 def remove_examples(examples: QuerySet[Example], erasure: Erasure) -> None:

@@ -19,6 +19,7 @@ from triage.operations.erasure.removing import (
     remove_examples,
     remove_follow_ups,
     remove_tickets,
+    return_follow_ups,
 )
 from triage.operations.models import Erasure
 from triage.replies.models import Delivery
@@ -67,9 +68,10 @@ def erase_requester(*, requester: str, by: str) -> Erasure:
     person = Person.named(requester)
     erasure = Erasure.objects.create(by=by)
     _remove_mentions(person, erasure)
-    _remove_follow_ups(person, erasure)
     while _remove_batch(person, erasure) == BATCH:
         time.sleep(PAUSE_SECONDS)
+    # Last, because until now a merged ticket of theirs could pass one on to its survivor.
+    _remove_follow_ups(person, erasure)
     erasure.refresh_from_db()
     logger.warning(
         "Erasure %d erased one requester. Tickets: %d. Follow-ups elsewhere: %d.",
@@ -117,7 +119,8 @@ def _stop_replies(person: Person, ticket_id: int) -> None:
 def _remove_batch(person: Person, erasure: Erasure) -> int:
     some = list(person.tickets().values_list("pk", flat=True)[:BATCH])
     ids = lock_batch(Ticket.objects.filter(pk__in=some))
-    others = Ticket.objects.exclude(requester_key=person.key)
-    reopen_duplicates(others.filter(merged_into__in=ids, merged_into__status__in=UNFINISHED))
+    others = Ticket.objects.filter(merged_into__in=ids).exclude(requester_key=person.key)
+    return_follow_ups(others)
+    reopen_duplicates(others.filter(merged_into__status__in=UNFINISHED))
     remove_tickets(ids, erasure)
     return len(some)

@@ -64,16 +64,19 @@ def _due(cutoff: datetime) -> TicketQuerySet:
     """A duplicate is part of its survivor's thread, so they go together, when both are old."""
     recent = {"created_at__gte": cutoff, "ticket": OuterRef("pk")}
     duplicates = Ticket.objects.filter(merged_into=OuterRef("pk"))
+    in_use = (
+        Exists(Message.objects.filter(**recent))
+        | Exists(Note.objects.filter(**recent))
+        | Exists(Delivery.objects.filter(reply__ticket=OuterRef("pk"), ready_at__isnull=False))
+    )
     # No index serves an exclusion. That leaves the one of arrivals, whose old end soon empties.
     finished = Ticket.objects.exclude(status__in=UNFINISHED).exclude(merged_into__isnull=False)
     return finished.filter(
         Q(resolved_at=None) | Q(resolved_at__lt=cutoff),
         # Spam has no time of resolution.
         ~Q(status=Status.SPAM) | ~Exists(Event.objects.filter(**recent)),
-        ~Exists(Message.objects.filter(**recent)),
-        ~Exists(Note.objects.filter(**recent)),
-        ~Exists(duplicates.filter(resolved_at__gte=cutoff)),
-        ~Exists(Delivery.objects.filter(reply__ticket=OuterRef("pk"), ready_at__isnull=False)),
+        ~in_use,
+        ~Exists(duplicates.filter(Q(resolved_at__gte=cutoff) | in_use)),
         created_at__lt=cutoff,
     )
 
