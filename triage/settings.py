@@ -62,10 +62,12 @@ DATABASES["default"] |= {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}
 USES_SQLITE = DATABASES["default"]["ENGINE"].endswith("sqlite3")
 if USES_SQLITE:
     DATABASES["default"]["OPTIONS"] = {
-        # The last three spare a large write from writing each page several times.
-        "init_command": "PRAGMA secure_delete=ON; PRAGMA journal_mode=WAL; "
-        "PRAGMA wal_autocheckpoint=10000; "
-        "PRAGMA cache_size=-8000; PRAGMA temp_store=MEMORY",
+        "init_command": (
+            "PRAGMA secure_delete=ON; "  # Or erased text would stay in the file's free pages.
+            "PRAGMA journal_mode=WAL; "
+            # These spare a large write from writing each page several times.
+            "PRAGMA wal_autocheckpoint=10000; PRAGMA cache_size=-8000; PRAGMA temp_store=MEMORY"
+        ),
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }

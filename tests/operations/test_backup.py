@@ -12,14 +12,19 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.models.signals import pre_migrate
+from django.utils.timezone import now
 
 from tests.support import desk
 from tests.support.databases import connection_to, using
 from tests.support.full_desk import contents, fill_empty_tables, models, work_a_day
 from tests.support.postgres import running_postgres
 from triage.accounts.models import User
+from triage.operations import sql
 from triage.operations.backup import archive, saving
 from triage.operations.backup.archive import zstd
 from triage.operations.backup.schema import known_migrations, tables_after
@@ -51,6 +56,10 @@ def stored_values(path):
             )
             for table in header.tables
         }
+
+
+def empty_postgres():
+    sql.run("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
 
 
 def found(word):
@@ -114,8 +123,12 @@ def test_a_database_of_the_first_format_migrates_whole(sqlite, tmp_path):
 def test_a_backup_of_the_first_format_restores_and_names_its_secrets(sqlite, postgres):
     expected = contents()
     with using(postgres):
+        empty_postgres()
+        sql.run("CREATE TABLE tickets_ticket (id bigserial)")
+        sql.run("SELECT setval('tickets_ticket_id_seq', 500)")
         said = run("restore", FIRST / "desk.backup", "--replace")
         restored = contents()
+        assert desk.arrive().pk == 501  # The replaced desk's ids are not given again.
     for table in ("tickets_ticket", "tickets_event", "mail_mail", "learning_fittedmodel"):
         assert restored[table] == expected[table]
     assert "the secret of the mailbox “help@example.org”" in said
@@ -133,7 +146,8 @@ def test_a_full_desk_moves_to_postgresql_and_back(postgres, tmp_path, file, sett
         run("backup", file)
     assert all(original.values())
     with using(postgres):
-        assert "cannot open" not in run("restore", file, "--replace")
+        empty_postgres()
+        assert "cannot open" not in run("restore", file)
         assert contents() == original
         assert (found("corrected"), found("注文")) == (1, 1)
         run("backup", file, "--overwrite")
@@ -180,7 +194,11 @@ def test_a_backup_is_of_one_moment_and_holds_up_no_ticket(either, file, monkeypa
 
 
 def test_a_restore_that_is_refused_or_fails_loses_nothing(either, file):
-    run("backup", file)
+    # One migration, since each takes time, and a row that its table cannot take.
+    migrations = [("sessions", "0001_initial")]
+    header = archive.Header(made_at=now(), migrations=migrations, tables=tables_after(migrations))
+    with archive.writing(file, header, overwrite=False) as lines:
+        archive.write_rows(lines, [["a", "", "2026-01-01 00:00:00"], ["b", None, None]])
     before = contents()
     with pytest.raises(CommandError, match="holds data"):
         run("restore", file)
@@ -188,11 +206,30 @@ def test_a_restore_that_is_refused_or_fails_loses_nothing(either, file):
         server.cursor().execute("SELECT count(*) FROM tickets_ticket").close()
         with pytest.raises(CommandError, match="in use"):
             run("restore", file, "--replace")
-    rewritten(file, b'"name":"tickets_visit"', b'"name":"no_such_table"')
     with pytest.raises(CommandError, match="nothing was changed"):
         run("restore", file, "--replace")
     assert contents() == before
     assert found("corrected") == 1
+
+
+def test_a_migration_that_copies_a_table_keeps_its_last_id(sqlite):
+    def copy_tickets(**_):
+        with connection.schema_editor() as editor:
+            editor._remake_table(Ticket)
+
+    last = desk.arrive().pk
+    Ticket.objects.all().delete()
+    pre_migrate.connect(copy_tickets, sender=(tickets := apps.get_app_config("tickets")))
+    try:
+        run("migrate")
+    finally:
+        pre_migrate.disconnect(copy_tickets, sender=tickets)
+    assert desk.arrive().pk == last + 1
+
+
+def test_every_migration_can_run_in_a_restores_transaction():
+    migrations = MigrationLoader(None).disk_migrations
+    assert [name for name, migration in migrations.items() if not migration.atomic] == []
 
 
 def flip_a_bit(file):
@@ -212,6 +249,9 @@ def test_a_bad_file_is_refused(sqlite, file):
         (file.unlink, "no file"),
         (lambda: rewritten(file, b'"triage_backup":1', b'"triage_backup":2'), "newer release"),
         (lambda: rewritten(file, b"0001_initial", b"9999_later"), "newer release"),
+        (lambda: rewritten(file, b'"made_at"', b'"when"'), "not as Triage wrote"),
+        (lambda: rewritten(file, b'"tickets_visit"', b'"tickets_tag"'), "not as Triage wrote"),
+        (lambda: rewritten(file, b'"body":', b'"bo\\"dy":'), "not as Triage wrote"),
     ]:
         shutil.copy(FIRST / "desk.backup", file)
         spoil()

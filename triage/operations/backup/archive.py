@@ -27,6 +27,7 @@ FORMAT = 1
 OPENING = b'{"triage_backup":'
 BLOCK_BYTES = 2**20
 NEWER = "A newer release of Triage made this backup. Restore it with that release or a later one."
+ALTERED = "This backup is not as Triage wrote it. Nothing was changed."
 
 Row = Sequence[Any]
 
@@ -110,9 +111,12 @@ def reading(path: Path) -> Iterator[tuple[Header, BufferedIOBase]]:
 
 
 def _header(line: bytes) -> Header:
-    if from_json(line)["triage_backup"] > FORMAT:
-        raise Refused(NEWER)
-    return Header.model_validate_json(line)
+    try:
+        if from_json(line)["triage_backup"] != FORMAT:
+            raise Refused(NEWER)
+        return Header.model_validate_json(line)
+    except ValueError:
+        raise Refused(ALTERED) from None
 
 
 def read_rows(lines: BufferedIOBase) -> Iterator[Row]:
@@ -120,4 +124,7 @@ def read_rows(lines: BufferedIOBase) -> Iterator[Row]:
     while (line := lines.readline()) != b"\n":
         if not line.endswith(b"\n"):
             raise EOFError
-        yield from_json(line)
+        try:
+            yield from_json(line)
+        except ValueError:
+            raise Refused(ALTERED) from None

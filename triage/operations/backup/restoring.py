@@ -17,11 +17,12 @@ from triage.accounts.models import ApiKey, User
 from triage.assist.knowledge.models import Article
 from triage.criteria.models import CriteriaVersion
 from triage.errors import Refused
-from triage.operations.backup.archive import NEWER, Header, Table, read_rows, reading
+from triage.operations.backup.archive import ALTERED, NEWER, Header, Table, read_rows, reading
 from triage.operations.backup.database import Database
 from triage.operations.backup.schema import Migration, known_migrations, tables_after
 from triage.operations.backup.secrets import unreadable_secrets
 from triage.operations.backup.vendors import current_database
+from triage.operations.ids import keeping_last_ids
 from triage.operations.sql import quoted, run
 from triage.tickets.models import Ticket
 
@@ -45,17 +46,40 @@ class Restored:
 def restore(*, path: Path, replace: bool = False) -> Restored:
     database = current_database()
     with reading(path) as (header, lines):
-        if set(header.migrations) - known_migrations():
-            raise Refused(NEWER)
+        _require_our_tables(header)
         with database.alone():
             if not replace and _holds_data():
                 raise Refused("This database holds data. To delete all of it, add --replace.")
+            _pass_ticket_ids_in_use(database, header)
             for name in connection.introspection.table_names():
                 database.drop(name)
             _migrate(header.migrations)
             rows = _load(database, header, lines)
-            _bring_up_to_date(database, header)
+            _bring_up_to_date(header)
             return Restored(header.made_at, rows, list(unreadable_secrets()))
+
+
+def _require_our_tables(header: Header) -> None:
+    """The file's names go into SQL, and a table that it left out would be restored empty."""
+
+    def names(tables: list[Table]) -> list[tuple[str, str, set[str]]]:
+        return [(table.name, table.key, set(table.columns)) for table in tables]
+
+    if set(header.migrations) - known_migrations():
+        raise Refused(NEWER)
+    if not header.tables or names(header.tables) != names(tables_after(header.migrations)):
+        raise Refused(ALTERED)
+
+
+def _pass_ticket_ids_in_use(database: Database, header: Header) -> None:
+    """Other systems know the tickets that came since the backup, and would write to new ones."""
+    for table in header.tables:
+        if table.name == Ticket._meta.db_table and _exists(table):
+            table.last_id = max(table.last_id or 0, database.last_id(table) or 0)
+
+
+def _exists(table: Table) -> bool:
+    return table.name in connection.introspection.table_names()
 
 
 def _holds_data() -> bool:
@@ -90,20 +114,14 @@ def _load(database: Database, header: Header, lines: BufferedIOBase) -> int:
         for table in header.tables:
             run(f"DELETE FROM {quoted(table.name)}")  # A migration may have added rows.
             count += database.load(table, read_rows(lines))
-    _skip_ids(database, header.tables)
+    for table in header.tables:
+        if table.last_id:
+            database.skip_ids(table)
     return count
 
 
-def _bring_up_to_date(database: Database, header: Header) -> None:
+def _bring_up_to_date(header: Header) -> None:
     if later := known_migrations() - set(header.migrations):
-        _migrate(later)
-        # SQLite alters a table by copying it, which forgets the ids of deleted rows.
-        left = {(table.name, table.key) for table in tables_after(known_migrations())}
-        _skip_ids(database, [table for table in header.tables if (table.name, table.key) in left])
+        with keeping_last_ids():
+            _migrate(later)
     emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
-
-
-def _skip_ids(database: Database, tables: list[Table]) -> None:
-    for table in tables:
-        if table.last_id:
-            database.skip_ids(table)

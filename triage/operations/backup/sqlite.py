@@ -9,6 +9,7 @@ from django.db import OperationalError, connection, transaction
 from triage.errors import Refused
 from triage.operations.backup.archive import Row, Table
 from triage.operations.backup.database import IN_USE, PATIENCE_SECONDS, converted
+from triage.operations.ids import set_last_id
 from triage.operations.sql import quoted, run
 
 
@@ -87,6 +88,4 @@ def load(table: Table, rows: Iterable[Row]) -> int:
 
 
 def skip_ids(table: Table) -> None:
-    highest = max(table.last_id or 0, last_id(table) or 0)
-    run("DELETE FROM sqlite_sequence WHERE name = %s", table.name)
-    run("INSERT INTO sqlite_sequence VALUES (%s, %s)", table.name, highest)
+    set_last_id(table.name, table.last_id or 0)
