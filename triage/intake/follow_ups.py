@@ -13,6 +13,7 @@ from triage.tickets.choices import Status
 from triage.tickets.clock import restart_for_follow_up
 from triage.tickets.message_search import add_terms, terms_of_message
 from triage.tickets.models import Event, Message, Ticket
+from triage.tickets.requesters import requester_key
 
 # As the actor of an event, it keeps any undo or rejudge from going over a follow-up.
 CUSTOMER = "The customer"
@@ -36,6 +37,7 @@ def accept_follow_up(
         kind=Message.Kind.FOLLOW_UP,
         body=read.body,
         author=read.requester,
+        author_key=requester_key(read.requester),
         external_id=read.external_id or None,
         is_automatic=is_automatic,
     )

@@ -17,6 +17,9 @@ class Message(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     # The name outlives the account, so history stays readable.
     author = models.TextField(blank=True)
+    author_key = models.CharField(  # noqa: DJ001 - nulls stay out of the index
+        max_length=32, null=True, help_text="Of a follow-up: the author's `requester_key`."
+    )
     body = models.TextField()
 
     class Meta:
@@ -24,6 +27,13 @@ class Message(models.Model):
         constraints = [
             # The id comes first, so that its index also finds the ticket that a mail answers.
             models.UniqueConstraint(fields=["external_id", "ticket"], name="one_message_per_id")
+        ]
+        indexes = [
+            models.Index(
+                name="message_author",
+                fields=["author_key"],
+                condition=models.Q(author_key__isnull=False),
+            )
         ]
 
     def __str__(self) -> str:
