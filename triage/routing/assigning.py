@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, F
+from django.db.models import F, IntegerField, OuterRef, Subquery
 from django.utils import timezone
 
 from triage.accounts.models import Actor, User
@@ -80,7 +80,8 @@ def _free_seats() -> dict[int, list[Seat]]:
     ).order_by(F("user__last_assigned_at").asc(nulls_first=True), "user_id")
     if not (members := list(memberships.select_related("user", "department"))):
         return {}
-    loads = _loads({member.user_id for member in members})
+    most = max(member.department.capacity for member in members)
+    loads = _loads({member.user_id for member in members}, up_to=most)
     seats = defaultdict(list)
     for member in sorted(members, key=lambda member: loads[member.user_id]):
         if (load := loads[member.user_id]) < member.department.capacity:
@@ -88,9 +89,17 @@ def _free_seats() -> dict[int, list[Seat]]:
     return seats
 
 
-def _loads(user_ids: set[int]) -> dict[int, int]:
-    counts = _workable().filter(assignee__in=user_ids).values_list("assignee").annotate(Count("pk"))
-    return dict.fromkeys(user_ids, 0) | dict(counts)
+class _RowCount(Subquery):
+    template = "(SELECT COUNT(*) FROM (%(subquery)s) AS counted)"
+    output_field = IntegerField()
+
+
+def _loads(user_ids: set[int], *, up_to: int) -> dict[int, int]:
+    """Stops counting early, since a person can claim any number by hand."""
+    # The order keeps the database to the index of one person's tickets.
+    theirs = _workable().filter(assignee=OuterRef("pk")).most_urgent_first().values("pk")[:up_to]
+    loads = User.objects.filter(pk__in=user_ids).values_list("pk", _RowCount(theirs))
+    return dict.fromkeys(user_ids, up_to) | dict(loads)
 
 
 def _just_released(ticket_ids: list[int]) -> set[tuple[int, str]]:
@@ -108,7 +117,7 @@ def _assign(ticket_id: int, seat: Seat) -> None:
     """Does nothing if the person or the ticket has changed since the match was made."""
     available = User.objects.filter(pk=seat.user.pk, is_active=True, is_away=False)
     user = available.select_for_update(no_key=True).first()
-    if not user or _loads({user.pk})[user.pk] > seat.load:
+    if not user or _loads({user.pk}, up_to=seat.load + 1)[user.pk] > seat.load:
         return
     ticket = _unassigned().filter(pk=ticket_id, department=seat.department_id)
     if ticket.update(assignee=user, is_counted=False):
