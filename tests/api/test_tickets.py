@@ -47,6 +47,19 @@ def test_filters(api, judged):
     assert api.get("?priority=soon").json()["errors"][0]["field"] == "priority"
 
 
+@pytest.mark.parametrize("few", [1, 2])
+def test_a_filter_gives_the_same_whether_few_or_many_pass(judged, monkeypatch, few):
+    monkeypatch.setattr("triage.api.filtering.FEW", few)
+    ours, _, _ = judged(is_urgent=True), judged(department="sales", is_urgent=True), judged()
+    assert Api("agent", "billing").ids("priority=urgent") == [ours.pk]
+
+
+def test_only_a_key_that_sees_review_finds_tickets_there(judged):
+    doubtful = judged(department=TORN)
+    assert Api("agent", "billing").ids("routing=review") == []
+    assert Api("agent", "billing", can_review=True).ids("routing=review") == [doubtful.pk]
+
+
 def test_the_cursor_walks_every_ticket_once_while_more_arrive(api):
     api.post({"tickets": [{"body": "x"}] * 120}, "bulk/")
     seen, address = [], "/api/v1/tickets/"

@@ -1,19 +1,26 @@
 from typing import Any
 
 from django.db import connection
+from django.http import QueryDict
 from django_filters.rest_framework import DjangoFilterBackend
 from rest_framework.exceptions import ValidationError
 
 from triage.accounts.models import Role
 from triage.api.authentication import key_of
 from triage.errors import Forbidden, Refused
-from triage.tickets.choices import Status
+from triage.tickets.choices import Routing, Status
+from triage.tickets.filters import TicketFilter
+from triage.tickets.models import Ticket
+
+# The filters that only an index which starts with the status can serve.
+INDEXED_AFTER_STATUS = ("department", "priority", "routing", "snoozed")
+FEW = 500
 
 
 class TicketFiltering(DjangoFilterBackend):
     def filter_queryset(self, request: Any, queryset: Any, view: Any) -> Any:
-        query = request.query_params
-        if key_of(request).role == Role.INTAKE and query.get("tag"):
+        query, key = request.query_params, key_of(request)
+        if key.role == Role.INTAKE and query.get("tag"):
             raise Forbidden("An intake key cannot see tags.", field="tag")
         # The filter would take any other word to mean every ticket.
         if query.get("snoozed", "").lower() not in ("", "true", "false", "1", "0"):
@@ -22,7 +29,17 @@ class TicketFiltering(DjangoFilterBackend):
         if not filters.is_valid():
             # django-filter's own translation takes a % in the caller's text for a placeholder.
             raise ValidationError(filters.errors)
-        if connection.vendor == "postgresql":
-            # The indexes start with the status. SQLite would use them even where most tickets pass.
-            return filters.qs.filter(status__in=Status.values)
-        return filters.qs
+        if query.get("routing") == Routing.REVIEW and key.role == Role.AGENT and not key.can_review:
+            return queryset.none()  # They have no department, which the database cannot foresee.
+        if connection.vendor == "sqlite":
+            return _by_index_if_few(filters.qs, query)
+        return filters.qs.filter(status__in=Status.values)  # The indexes start with the status.
+
+
+def _by_index_if_few(tickets: Any, query: QueryDict) -> Any:
+    """SQLite has no statistics: it would read every ticket to find a few, or sort most of them."""
+    if not (asked := {name: query[name] for name in INDEXED_AFTER_STATUS if query.get(name)}):
+        return tickets
+    passing = TicketFilter(asked, Ticket.objects.filter(status__in=Status.values)).qs
+    ids = list(passing.values_list("pk", flat=True)[: FEW + 1])
+    return tickets.filter(pk__in=ids) if len(ids) <= FEW else tickets
