@@ -1,7 +1,7 @@
 """The requests that benchmarks.web times."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -11,11 +11,16 @@ from django.urls import reverse
 from django.utils import timezone
 
 from benchmarks.desk import Desk, Headers
+from triage.accounts.models import ApiKey, User
+from triage.assist.knowledge.models import Article
+from triage.criteria.models import Department
+from triage.replies.models import SavedReply
 from triage.tickets.models import Ticket
 
 Actions = dict[str, Callable[[], object]]
 
 PART = {"HX-Request": "true"}
+ANONYMOUS = {"Cookie": ""}
 TICKET = {"subject": "Charged twice", "body": "My card was charged twice for March. " * 20}
 TODAY = timezone.localdate()
 YEAR = f"period=dates&first={TODAY - timedelta(days=364)}&last={TODAY}"
@@ -70,6 +75,7 @@ PAGES = {
     "Reports, a year": f"/reports/?{YEAR}",
     "Reports, agents as CSV": "/reports/agents.csv",
     "Password": "/password/",
+    "Export, one requester": "/tickets/export/?requester={requester}",
     "API: a ticket": "/api/v1/tickets/{id}/",
     "API: its similar tickets": "/api/v1/tickets/{id}/similar/",
     "API: its messages": "/api/v1/tickets/{id}/messages/",
@@ -77,6 +83,7 @@ PAGES = {
     "API: departments": "/api/v1/departments/",
     "API: schema": "/api/v1/schema/",
     "API: docs": "/api/v1/docs/",
+    "API: models": "/v1/models",
     "Health": "/healthz",
 }
 NARROW_PAGES = {
@@ -101,6 +108,8 @@ ADMIN_PAGES = {
     "rules": "/criteria/rules/",
     "publish": "/criteria/publish/",
     "versions": "/criteria/versions/",
+    "compare versions": "/criteria/versions/compare/",
+    "replay progress": "/criteria/replay/progress/",
     "examples": "/examples/",
     "imports": "/import/",
     "status": "/status/",
@@ -110,7 +119,7 @@ ADMIN_PAGES = {
 }
 
 
-def _visit(
+def visit(
     client: httpx.Client, method: str, path: str, headers: Headers | None, form: Any = None
 ) -> None:
     """Follows a redirect as the same person. httpx would leave out the cookie."""
@@ -118,23 +127,26 @@ def _visit(
     if "HX-Refresh" in response.headers or "/sign-in/" in response.headers.get("Location", ""):
         raise httpx.HTTPError("Not signed in.")
     if response.has_redirect_location:
-        _visit(client, "GET", response.headers["Location"], headers)
+        visit(client, "GET", response.headers["Location"], headers)
     else:
         response.raise_for_status()
+
+
+def _settings_pages() -> Iterator[tuple[str, str]]:
+    for model in admin.site._registry:
+        meta, first = model._meta, model._default_manager.order_by("pk").first()
+        view = f"admin:{meta.app_label}_{meta.model_name}"
+        yield str(meta.verbose_name_plural), reverse(f"{view}_changelist")
+        if first and model in (User, Department, ApiKey, Article, SavedReply):
+            yield f"change one {meta.verbose_name}", reverse(f"{view}_change", args=[first.pk])
 
 
 def reads(client: httpx.Client, desk: Desk) -> Actions:
     def get(path: str, headers: Headers | None = None) -> Callable[[], object]:
         address = path.format(id=desk.ticket_id, requester=requester)
-        return lambda: _visit(client, "GET", address, headers)
+        return lambda: visit(client, "GET", address, headers)
 
     requester = Ticket.objects.exclude(requester="").earliest("pk").requester
-    lists = {
-        str(meta.verbose_name_plural): reverse(
-            f"admin:{meta.app_label}_{meta.model_name}_changelist"
-        )
-        for meta in (model._meta for model in admin.site._registry)
-    }
     return {
         **{name: get(path) for name, path in PAGES.items()},
         **{f"List: {name}": get(f"/tickets/?{query}") for name, query in FILTERS.items()},
@@ -147,8 +159,9 @@ def reads(client: httpx.Client, desk: Desk) -> Actions:
         },
         **{
             f"Admin: {n}": get(path, desk.admin_headers)
-            for n, path in (ADMIN_PAGES | lists).items()
+            for n, path in (ADMIN_PAGES | dict(_settings_pages())).items()
         },
+        "Sign-in page": get("/sign-in/", ANONYMOUS),
         "Readiness": lambda: client.get("/readyz"),  # With no worker, it may answer 503.
         "Intake key: list": get("/api/v1/tickets/", desk.intake_headers),
         "Open a ticket beside the list": get(
@@ -161,7 +174,7 @@ def reads(client: httpx.Client, desk: Desk) -> Actions:
 def writes(client: httpx.Client, desk: Desk) -> Actions:
     def press(*paths: str, by: Headers | None = None, **form: object) -> Callable[[], object]:
         headers = (by or {}) | PART | {"HX-Current-URL": f"{client.base_url}/tickets/?ticket={pk}"}
-        return lambda: [_visit(client, "POST", path, headers, form) for path in paths]
+        return lambda: [visit(client, "POST", path, headers, form) for path in paths]
 
     def send(method: str, path: str, body: Callable[[], object]) -> Callable[[], object]:
         address = f"/api/v1/tickets/{path}"
@@ -180,6 +193,24 @@ def writes(client: httpx.Client, desk: Desk) -> Actions:
         "Next ticket for me": press("/tickets/next/"),
         "Next ticket, for one department": press("/tickets/next/", by=desk.narrow_headers),
         "Skip in review": press(f"/review/{doubtful}/skip/"),
+        "Answer in review, then undo": lambda: press(
+            f"/review/{doubtful}/",
+            "/review/undo/",
+            verdict="department:billing",
+            revision=Ticket.objects.get(pk=doubtful).revision,
+        )(),
+        "Hold in review": press(f"/review/{doubtful}/hold/"),
+        "Skip a spot check": press(f"/spot-checks/{pk}/skip/"),
+        "Save a view, then remove it": lambda: [
+            press("/tickets/view/?priority=high", **form)()
+            for form in ({"text": "High"}, {"remove": 1})
+        ],
+        "Away, then back": lambda: [
+            press("/away/", by=desk.admin_headers, away=answer)() for answer in ("yes", "no")
+        ],
+        "Stop a draft, then clear": press(
+            f"/tickets/{pk}/draft/stop/", f"/tickets/{pk}/draft/clear/"
+        ),
         "Start a replay, then cancel": press(*replay, by=desk.admin_headers, size=500),
         "API: preview an erasure": lambda: client.post(
             "/api/v1/erasures/", json={"requester": "pat@example.com"}, headers=desk.admin_headers

@@ -8,19 +8,33 @@ import uuid
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 
 from benchmarks.addresses import TICKET, Actions
+from triage.assist.knowledge.models import Article
 from triage.celery import app
+from triage.criteria.models import Assignment, Department
 from triage.intake.accepting import accept_ticket
 from triage.intake.submission import Submission
 from triage.reports.census import take_census
+from triage.routing.assigning import assign_waiting
 
 
 def chores() -> Actions:
     app.loader.import_default_modules()
     idle = {f"Idle chore: {name}": app.tasks[f"triage.{name}"] for name in settings.CHORE_SECONDS}
-    return idle | {"In the background: count the open tickets": take_census}
+    return idle | {
+        "In the background: count the open tickets": take_census,
+        "Assign to the least loaded": _assign,
+    }
+
+
+@transaction.atomic
+def _assign() -> None:
+    """In every department, until each member is at capacity. It is then taken back."""
+    Department.objects.update(assignment=Assignment.LEAST_LOADED)
+    assign_waiting()
+    transaction.set_rollback(True)
 
 
 def quick_commands(folder: Path) -> Actions:
@@ -34,6 +48,13 @@ def quick_commands(folder: Path) -> Actions:
             table.writerows([f"{name}@example.com", name, TICKET["body"]] for name in names)
         run("import_tickets", rows)
 
+    def import_articles() -> None:
+        name = uuid.uuid4().hex
+        for number in range(20):
+            (folder / f"{name}{number}.md").write_text(f"# {name} {number}\n\n{TICKET['body']}")
+        run("import_articles", folder)
+        Article.objects.filter(title__startswith=name).delete()
+
     def erase_requester() -> None:
         requester = f"{uuid.uuid4().hex}@example.com"
         accept_ticket(submission=Submission(**TICKET, requester=requester), source="form")
@@ -46,6 +67,8 @@ def quick_commands(folder: Path) -> Actions:
         "`dump_criteria`": lambda: run("dump_criteria", to=criteria),
         "`load_criteria`": lambda: run("load_criteria", criteria),
         "`import_tickets`, 1,000 rows": import_tickets,
+        "`import_articles`, 20 files": import_articles,
+        "`setup_link`": lambda: run("setup_link"),
         "`erase_requester`": erase_requester,
     }
 

@@ -99,6 +99,7 @@ def measure(folder: Path, url: str, size: int, options: argparse.Namespace) -> d
     # Their models need Django to be set up.
     from benchmarks import addresses, commands
     from benchmarks.desk import Desk
+    from benchmarks.staged import staged
 
     desk, timings = Desk(), {}
     desk.grow_to(size)
@@ -118,6 +119,8 @@ def measure(folder: Path, url: str, size: int, options: argparse.Namespace) -> d
         with serving(desk.headers) as client:
             time_each(addresses.reads(client, desk))
             time_each(addresses.writes(client, desk))
+            with staged(client, desk) as actions:
+                time_each(actions)
         time_each({"Worker: claim, store and route one ticket": desk.judge_one})
         time_each(commands.quick_commands(Path(scratch)), repeats=1)
         if options.long:
