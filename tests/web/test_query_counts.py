@@ -1,3 +1,5 @@
+import random
+
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -6,6 +8,7 @@ from django.utils import timezone
 from tests.support.desk import Api, act, add_user, arrive, post_from, republish, signed_in, work
 from tests.support.service import TORN
 from triage.criteria.drafts import add_option
+from triage.learning import drawing
 from triage.learning.examples import add_example
 from triage.reports.totalling import count_slice
 from triage.similarity.models import Incident
@@ -65,11 +68,13 @@ def test_no_page_makes_more_queries_for_more_rows(admin, api, service):
     assert {path: count(path) for path in PAGES.split()} == few
 
 
-def test_the_busiest_requests_make_few_queries(judged, agent, api):
+def test_the_busiest_requests_make_few_queries(judged, agent, api, monkeypatch):
     """Django takes longer to build a small query than the database to answer it."""
     ticket, client = judged(), signed_in(agent)
     stamp = client.get(ticket.get_absolute_url()).context["stamp"]
     key = {"Authorization": f"Bearer {api.secret}"}
+    # One roll in four could win a spot check, and reads the budget. This seed's first cannot.
+    monkeypatch.setattr(drawing, "chance", random.Random(0))
 
     def count(send, *arguments, **options):
         with CaptureQueriesContext(connection) as queries:
