@@ -8,17 +8,24 @@ from triage.text import text_digest
 from triage.tickets.models import Ticket, TicketQuerySet
 
 _BARE_ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
+_ADDRESS = re.compile(r"[^<>\s@]+@[^<>\s@]+")
+_NAME_AND_ADDRESS = re.compile(rf"[^<>]*<({_ADDRESS.pattern})>\s*")
 
 
 def requester_address(requester: str) -> str:
     """“Pat Doe <Pat@example.com>” is pat@example.com. Anything but an address stays whole."""
     if _BARE_ADDRESS.fullmatch(requester):  # Parsing is slow, and an import has many.
         return requester.casefold()
+    # The parser stops at a comma or an @ in the name.
+    if named := _NAME_AND_ADDRESS.fullmatch(requester):
+        return named[1].casefold()
     try:
         _, address = parseaddr(requester)
     except RecursionError:  # It reads each bracket as a comment within the last.
         address = ""
-    return (address if "@" in address else requester).casefold()
+    # It also cuts “@pat:example.org” down to “@pat”, which other people share.
+    is_whole = _ADDRESS.fullmatch(address) and address in requester
+    return (address if is_whole else requester).casefold()
 
 
 def requester_key(requester: str) -> str:
