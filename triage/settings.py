@@ -71,6 +71,13 @@ if USES_SQLITE:
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
+else:
+    # A server that has vanished would otherwise be waited for, for many minutes.
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 10,
+        "tcp_user_timeout": 30_000,
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Celery only wakes workers. The work is in the database, so a lost message costs one sweep.

@@ -15,8 +15,10 @@ def grow(monkeypatch):
     def make_large():
         started = []
         monkeypatch.setattr(census, "MOST_COUNTED_LIVE", 0)
-        monkeypatch.setattr(census, "_under_way", census.threading.Lock())
-        monkeypatch.setattr(census, "in_background", lambda work, name: started.append(work))
+        monkeypatch.setattr(census, "_counter", census.threading.Semaphore())
+        monkeypatch.setattr(
+            "triage.background.in_background", lambda work, name: started.append(work)
+        )
         return started
 
     return make_large

@@ -13,7 +13,7 @@ from django.db.models import Aggregate, Count, Min, Q, Sum
 from django.utils import timezone
 
 from triage.accounts.models import User
-from triage.background import in_background
+from triage.background import in_background_if_free
 from triage.reports.models import Census, OpenCount
 from triage.tickets.choices import Status
 from triage.tickets.filters import DUE_SOON
@@ -28,7 +28,7 @@ LEASE = timedelta(minutes=1)
 REST_PER_WORK = 10
 PLACE = ("department", "routing", "priority")
 
-_under_way = threading.Lock()
+_counter = threading.Semaphore()
 
 
 class Group(NamedTuple):
@@ -52,7 +52,7 @@ def groups_for(user: User) -> tuple[list[Group], datetime | None]:
     if not census or census.due_at <= now:
         if not _is_large():
             return _live_groups(user), None
-        _take_in_background()
+        in_background_if_free(_take_if_due, seats=_counter, name="census")
     if census and census.taken_at and now - census.taken_at < SHOWN_FOR:
         return _stored_groups(user), census.taken_at
     return _live_groups(user), None
@@ -78,16 +78,9 @@ def _is_large() -> bool:
     return bool(ids[MOST_COUNTED_LIVE : MOST_COUNTED_LIVE + 1])
 
 
-def _take_in_background() -> None:
-    def take_if_due() -> None:
-        try:
-            if _claim():
-                take_census()
-        finally:
-            _under_way.release()
-
-    if _under_way.acquire(blocking=False):
-        in_background(take_if_due, name="census")
+def _take_if_due() -> None:
+    if _claim():
+        take_census()
 
 
 def _claim() -> bool:

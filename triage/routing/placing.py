@@ -53,9 +53,8 @@ def criteria_for(ticket: Ticket) -> Criteria:
 
 
 def decision_for(ticket: Ticket, departments: list[Department]) -> Decision:
-    answers = ticket.judgment.result.answers if ticket.judgment else {}
     names = {department.key: department.name for department in departments}
-    return decide(answers, facts_of(ticket, names), criteria_for(ticket))
+    return decide(ticket.answers, facts_of(ticket, names), criteria_for(ticket))
 
 
 def place(ticket: Ticket) -> None:
@@ -105,9 +104,7 @@ def _settle_status(ticket: Ticket, decision: Decision) -> None:
 
 def _outcomes(ticket: Ticket) -> dict[str, str]:
     """For filters, which could not otherwise let a person's answer beat the model's."""
-    answers = ticket.judgment.result.answers if ticket.judgment else {}
-    criteria = criteria_for(ticket)
-    judged = {key: criteria[key].by_outcome[answer.outcome].id for key, answer in answers.items()}
+    judged = ticket.judgment.option_ids if ticket.judgment else {}
     return judged | (ticket.overrides.answers or {})
 
 

@@ -33,7 +33,7 @@ class AnswerView:
 def answers_of(ticket: Ticket, current: Criteria) -> list[AnswerView]:
     """The criteria that judged the ticket, then any that were added since."""
     judged = criteria_for(ticket)
-    answers = ticket.judgment.result.answers if ticket.judgment else {}
+    answers = ticket.answers
     said = {key: label.option for key, label in ticket.labels.standing().items()}
     added = [item for item in current.asked if not judged.if_asked(item.key)]
     return [

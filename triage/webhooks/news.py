@@ -144,7 +144,8 @@ def _corrections_in(event: Event, ticket: Ticket) -> dict[str, str]:
     labels = sorted(ticket.labels.all(), key=lambda label: label.pk)
     earlier = [label for label in labels if label.event_id < event.pk]
     undone = {label.supersedes_id for label in earlier}
-    before = _answers_of_model(ticket) | {
+    judged = ticket.judgment.option_ids if ticket.judgment else {}
+    before = judged | {
         label.criterion: label.option
         for label in earlier
         if label.option and label.pk not in undone
@@ -154,13 +155,6 @@ def _corrections_in(event: Event, ticket: Ticket) -> dict[str, str]:
         for label in labels
         if label.event_id == event.pk and label.option != before.get(label.criterion)
     }
-
-
-def _answers_of_model(ticket: Ticket) -> dict[str, str]:
-    if not ticket.judgment:
-        return {}
-    criteria, answers = ticket.judgment.version.criteria, ticket.judgment.result.answers
-    return {key: criteria[key].by_outcome[answer.outcome].id for key, answer in answers.items()}
 
 
 def _outcome_of(label: Label) -> str:

@@ -40,8 +40,7 @@ class Verdicts:
 
 def verdicts_for(ticket: Ticket) -> Verdicts:
     roles, person = criteria_for(ticket).roles, ticket.overrides
-    answers = ticket.judgment.result.answers if ticket.judgment else {}
-    shares = {key: answer.probabilities for key, answer in answers.items()}
+    shares = {key: answer.probabilities for key, answer in ticket.answers.items()}
     open_departments = list(Department.objects.open())
     departments = {
         d.key: Verdict(_DEPARTMENT + d.key, d.name, shares.get(roles.department, {}).get(d.key))

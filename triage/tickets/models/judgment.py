@@ -32,5 +32,11 @@ class Judgment(models.Model):
         return Result(model=self.model, answers=self.answers)
 
     @property
+    def option_ids(self) -> dict[str, str]:
+        """What the model chose, by criterion."""
+        criteria, answers = self.version.criteria, self.result.answers
+        return {key: criteria[key].by_outcome[each.outcome].id for key, each in answers.items()}
+
+    @property
     def thresholds(self) -> dict[str, Threshold]:
         return {key: Threshold(**stored) for key, stored in self.stored_thresholds.items()}

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.db.models.lookups import LessThanOrEqual
 from django.urls import reverse
 from django.utils import timezone
 
+from judgments import Answer
 from triage.accounts.models import Actor, ApiKey, Role, User
 from triage.criteria.models import Department
 from triage.tickets.choices import Priority, Routing, Status
@@ -217,6 +219,10 @@ class Ticket(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("ticket", args=[self.pk])
+
+    @property
+    def answers(self) -> Mapping[str, Answer]:
+        return self.judgment.result.answers if self.judgment else {}
 
     @property
     def overrides(self) -> Overrides:
