@@ -43,16 +43,9 @@ class Person:
 
     def follow_ups_elsewhere(self) -> list[tuple[int, int]]:
         """The id of each that they wrote on someone else's ticket, and that ticket's."""
-        follow_ups = Message.objects.filter(kind=Message.Kind.FOLLOW_UP)
-        if self.address.isascii():  # SQLite knows the case of no other letters.
-            follow_ups = follow_ups.filter(author__icontains=self.address.split()[0])
-        elsewhere, key = follow_ups.exclude(ticket__requester_key=self.key), self.key
-        rows = elsewhere.values_list("pk", "ticket", "author", "ticket__requester")
-        return [
-            (pk, ticket_id)
-            for pk, ticket_id, author, requester in rows.iterator()
-            if requester_key(author) == key and not self._is_namesake_of(requester)
-        ]
+        theirs = Message.objects.filter(author_key=self.key).exclude(ticket__requester_key=self.key)
+        rows = theirs.values_list("pk", "ticket", "ticket__requester")
+        return [(pk, on) for pk, on, requester in rows if not self._is_namesake_of(requester)]
 
     def _is_namesake_of(self, requester: str) -> bool:
         """On Sam Lee's ticket, “Sam” is Sam Lee."""

@@ -21,7 +21,6 @@ from triage.routing.models import Job
 from triage.routing.placing import lock
 from triage.tickets.message_search import add_terms, terms_of_message
 from triage.tickets.models import Label, Message, SearchEntry, Ticket, TicketQuerySet
-from triage.tickets.requesters import requester_key
 from triage.tickets.search import indexed_terms
 
 # A batch holds its tickets' locks, and on SQLite the one write lock.
@@ -66,10 +65,11 @@ def remove_follow_ups(ids: Collection[int], ticket_id: int, erasure: Erasure) ->
 def return_follow_ups(duplicates: TicketQuerySet) -> None:
     """What their requesters wrote since the merge is on the survivor, and must not go with it."""
     for ticket in duplicates.select_for_update().exclude(requester_key="").order_by("pk"):
-        there = Message.objects.filter(ticket=ticket.merged_into_id, kind=Message.Kind.FOLLOW_UP)
+        there = Message.objects.filter(
+            ticket=ticket.merged_into_id, author_key=ticket.requester_key
+        )
         copies = ticket.messages.exclude(external_id=None).values("external_id")
-        authors = there.exclude(external_id__in=copies).values_list("pk", "author")
-        if ids := [pk for pk, author in authors if requester_key(author) == ticket.requester_key]:
+        if ids := list(there.exclude(external_id__in=copies).values_list("pk", flat=True)):
             Message.objects.filter(pk__in=ids).update(ticket=ticket, awaits_judgment=False)
             Mail.objects.filter(follow_up__in=ids).update(ticket=ticket)
             _index_again(ticket)

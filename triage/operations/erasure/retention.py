@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, Min, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from triage.errors import Refused
@@ -21,22 +21,30 @@ from triage.tickets.models import Event, Message, Note, Ticket, TicketQuerySet
 
 logger = logging.getLogger(__name__)
 
+MOST_COUNTED = 5000
+
 
 @dataclass(frozen=True)
 class Preview:
+    """Counting stops one past `most`. If `tickets` gets there, `kept` is unknown."""
+
     days: int
     cutoff: datetime
     tickets: int
-    kept: int
+    kept: int | None
     oldest: datetime | None
+    most: int
 
 
 def preview_retention(days: int) -> Preview:
     cutoff = _cutoff(_checked(days))
-    due = _due(cutoff)
-    count = due.count() + Ticket.objects.filter(merged_into__in=due).count()
-    oldest = due.aggregate(oldest=Min("created_at"))["oldest"]
-    return Preview(days, cutoff, count, Ticket.objects.count() - count, oldest)
+    due = dict(
+        _due(cutoff).order_by("created_at").values_list("pk", "created_at")[: MOST_COUNTED + 1]
+    )
+    count, kept = len(due) + Ticket.objects.filter(merged_into__in=due).count(), None
+    if count <= MOST_COUNTED:
+        kept = Ticket.objects.values("pk")[: count + MOST_COUNTED + 1].count() - count
+    return Preview(days, cutoff, count, kept, min(due.values(), default=None), MOST_COUNTED)
 
 
 def set_retention(*, days: int | None, by: str) -> None:
