@@ -1,9 +1,10 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 from triage.tickets.requesters import requester_key
 
 
-def renew_keys(apps, schema_editor):
+def renew_keys(apps: Apps, schema_editor: object) -> None:
     """Erasure goes by the key, which some people shared and others had two of."""
     tickets = apps.get_model("tickets", "Ticket").objects
     rows = tickets.filter(requester__contains="@").values_list("pk", "requester", "requester_key")
