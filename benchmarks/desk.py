@@ -185,9 +185,14 @@ class Desk:
         Event.objects.bulk_create(_moved(e, new) for old, new in pairs for e in old.events.all())
         Tag.objects.bulk_create(Tag(ticket=t, name=f"tag {t.pk % 97}") for t in tickets[::5])
         Message.objects.bulk_create(
-            Message(ticket=t, kind=Message.Kind.REPLY, body=f"Hi Pat, you wrote: {t.body}")
+            Message(
+                ticket=t,
+                kind=Message.Kind.REPLY,
+                body=f"Hi Pat, you wrote: {t.body}",
+                created_at=t.resolved_at,
+            )
             for t in tickets
-            if t.status == Status.RESOLVED
+            if t.resolved_at
         )
         self._label([ticket for ticket in tickets[::ONE_LABEL_IN] if ticket.department])
 
