@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.apps.registry import Apps
 from django.db import migrations
 
