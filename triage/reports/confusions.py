@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from triage.accounts.models import User
 from triage.criteria.models import CriteriaVersion, Department
-from triage.reports.visibility import of_a_visible_ticket
 from triage.tickets.models import Label, SpotCheck, Ticket, TicketQuerySet
+from triage.tickets.visibility import of_a_visible_ticket
 
 CONFUSION_WINDOW = 2000
 

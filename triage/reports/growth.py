@@ -9,8 +9,8 @@ from django.db.models import Exists, OuterRef, Subquery
 from judgments.thresholds import Tally
 from triage.accounts.models import User
 from triage.criteria.models import CriteriaVersion
-from triage.reports.visibility import of_a_visible_ticket
 from triage.tickets.models import Judgment, Label, SpotCheck
+from triage.tickets.visibility import of_a_visible_ticket
 
 CHECKS_A_POINT = 50
 MOST_POINTS = 20
