@@ -84,7 +84,7 @@ def long_commands(folder: Path) -> Actions:
         "`export_tickets`": lambda: run("export_tickets", to=folder / "export.csv"),
         "`backup`": lambda: run("backup", folder / "backup"),
         "`restore`": restore,
-        "`rebuild_reports`": lambda: run("rebuild_reports"),
+        "`rebuild_reports`": lambda: run("rebuild_reports", "--forget-erased"),
         "`train`": lambda: run("train"),
     }
 
