@@ -27,6 +27,8 @@ def test_an_agent_gets_a_draft_changes_it_and_takes_it_by_key(visit, judged, age
         settled(page)
 
     page.keyboard.press("o")
+    # A key waits for the menus to load, and would then land in a field that has the focus.
+    expect(panel).to_contain_text("You can go on working")
     reply.fill("Hello Pat, ")
     write(calls(call("list_requester_tickets")), says("we are looking into your invoice."))
     expect(reply).to_be_focused()

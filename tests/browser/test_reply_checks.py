@@ -9,10 +9,13 @@ def test_checking_and_copying_by_keyboard(visit, agent, judged, service):
     page = visit(ticket.get_absolute_url(), agent)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     draft, verdict = page.locator(".replying textarea"), page.locator("#reply-check")
+    # The first keystroke asks the server to get ready. No key may wait for its answer.
+    finish_preparing = hold(page, "**/checks/prepare/")
     page.keyboard.type("yRead the manual.")
     page.keyboard.press("Escape")
     page.keyboard.press("l")
     expect(verdict).to_contain_text("The reply is rude")
+    finish_preparing()
     assert page.url.endswith(ticket.get_absolute_url())
     assert faults_of(page) == []
 
