@@ -1,6 +1,5 @@
 """Downloads of what came by mail. The browser is never allowed to show them."""
 
-from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
@@ -8,27 +7,24 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from triage.mail.models import Attachment, Mail
-from triage.tickets.visibility import of_a_visible_ticket
-from triage.web.access import PageRequest
+from triage.web.access import PageRequest, visible_ticket
 
 
 @require_safe
 @never_cache
 def original(request: PageRequest, mail_id: int) -> HttpResponse:
-    mail = get_object_or_404(_visible_mails(request), pk=mail_id)
+    mail = get_object_or_404(Mail, pk=mail_id)
+    visible_ticket(request, mail.ticket_id)
     return _download(f"ticket-{mail.ticket_id}-mail-{mail.pk}.eml", mail.raw)
 
 
 @require_safe
 @never_cache
 def attachment(request: PageRequest, attachment_id: int) -> HttpResponse:
-    is_visible = Exists(_visible_mails(request).filter(pk=OuterRef("mail")))
-    found = get_object_or_404(Attachment, is_visible, pk=attachment_id)
+    found = get_object_or_404(Attachment, pk=attachment_id)
+    # Not `found.mail`, which would read the whole raw message.
+    visible_ticket(request, get_object_or_404(Mail, pk=found.mail_id).ticket_id)
     return _download(found.name, found.content)
-
-
-def _visible_mails(request: PageRequest) -> QuerySet[Mail]:
-    return Mail.objects.filter(of_a_visible_ticket(request.user))
 
 
 def _download(name: str, content: bytes | memoryview) -> HttpResponse:
