@@ -1,1 +1,1 @@
-"""Posts tickets to the production form while its parts are killed. See docs/faults.md."""
+"""Posts tickets to the production form while its parts are killed. See docs/measurements.md."""

@@ -1,4 +1,4 @@
-"""Runs the program in docs/helpdesk.md against a live server."""
+"""Runs the program in docs/webhooks.md against a live server."""
 
 import re
 from pathlib import Path
@@ -14,7 +14,7 @@ from triage.webhooks.managing import resend
 from triage.webhooks.models import Delivery, Topic
 from triage.webhooks.signing import new_secret
 
-PAGE = Path(__file__).parents[2] / "docs" / "helpdesk.md"
+PAGE = Path(__file__).parents[2] / "docs" / "webhooks.md"
 
 
 def test_the_round_trip(transactional_db, live_server, judged, settings):

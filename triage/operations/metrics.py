@@ -1,4 +1,4 @@
-"""The figures in Prometheus's format. docs/monitoring.md lists them."""
+"""The figures in Prometheus's format. docs/monitoring.md says which to alert on."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime

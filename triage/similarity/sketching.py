@@ -27,7 +27,7 @@ class Cutoffs(NamedTuple):
 
 
 def cutoffs_for(encoder: str) -> Cutoffs:
-    """docs/search.md has what these find and miss."""
+    """docs/measurements.md has what these find and miss."""
     return Cutoffs(0.3, (0.4, 0.3, 0.2)) if encoder == WORDS else Cutoffs(0.67, (0.78, 0.7, 0.63))
 
 

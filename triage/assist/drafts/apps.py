@@ -27,6 +27,6 @@ def check_chat_model(**_: Any) -> list[Error]:
         f"PROMPT_BUDGET must be at least {SMALLEST_BUDGET}": settings.CHAT_PROMPT_BUDGET
         >= SMALLEST_BUDGET,
     }
-    hint = "docs/drafts.md shows how to set up a chat model."
+    hint = "docs/reply-help.md shows how to set up a chat model."
     unmet = [need for need, is_met in needs.items() if not is_met]
     return [Error(f"TRIAGE_CHAT_{need}.", hint=hint, id="drafts.E001") for need in unmet]

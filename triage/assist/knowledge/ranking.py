@@ -40,7 +40,7 @@ class Balance(NamedTuple):
     most_behind_best: float = 0.1
 
 
-# docs/suggestions.md has what these find and miss. Tickets are worded more like each other than
+# docs/measurements.md has what these find and miss. Tickets are worded more like each other than
 # like any article, so among them shared words say little.
 FOR_ARTICLES = Balance(words_weight=0.25, least=0.58, least_by_words=0.1)
 FOR_TICKETS = Balance(words_weight=0.03, least=0.72, least_by_words=0.2)
