@@ -18,6 +18,7 @@ from django.utils import timezone
 from benchmarks.copying import copy_tickets
 from judgments import FakeBackend
 from judgments.embeddings import DIMENSIONS, pack, unit
+from tests.support.queue import claim_next, judge
 from triage.accounts.keys import issue_key
 from triage.accounts.models import ApiKey, User
 from triage.assist.knowledge.articles import save_article
@@ -30,8 +31,6 @@ from triage.intake.submission import Submission
 from triage.learning.drawing import set_daily_budget
 from triage.replies.models import SavedReply
 from triage.reports.totalling import count_slice
-from triage.routing.queue.jobs import claim_next
-from triage.routing.queue.judging import judge
 from triage.similarity.sketches import sketch_new_tickets, window_start
 from triage.similarity.sketching import sketch_meaning
 from triage.tickets.choices import Status

@@ -9,6 +9,7 @@ import time_machine
 from django.utils import timezone
 
 from benchmarks.stream_report import Day
+from tests.support.queue import judge_waiting
 from triage.accounts.models import User
 from triage.criteria.files import read_criteria
 from triage.criteria.models import CriteriaVersion
@@ -19,7 +20,6 @@ from triage.learning.examples import remove_starter_examples
 from triage.reports.quality import quality_for
 from triage.routing.models import Job
 from triage.routing.publishing import publish
-from triage.routing.queue.dispatching import judge_waiting
 from triage.routing.reviewing.spot_checks import answer_spot_check, next_spot_check
 from triage.routing.reviewing.turns import give_verdict, next_to_review
 from triage.routing.reviewing.verdicts import NOT_FOR_US

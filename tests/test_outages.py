@@ -71,14 +71,14 @@ def test_a_task_logs_one_line_and_loses_nothing(transactional_db, caplog):
     assert whereabouts(ticket)[0] == "waiting"
 
 
-def test_a_heartbeat_outlives_an_outage(transactional_db):
+def test_a_heartbeat_outlives_an_outage_and_a_bug(transactional_db):
     def lose_connection():
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_terminate_backend(pg_backend_pid())")
 
     recovered = threading.Event()
     fault = lose_connection if connection.vendor == "postgresql" else run_out_of_room
-    beats = iter([fault, Ticket.objects.count, recovered.set])
+    beats = iter([fault, {}.popitem, Ticket.objects.count, recovered.set])
     with heartbeat(lambda: next(beats, bool)(), every=timedelta(milliseconds=5)):
         assert recovered.wait(PATIENCE)
 

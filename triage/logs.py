@@ -11,6 +11,7 @@ import sqlite3
 import threading
 import traceback
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
@@ -18,6 +19,7 @@ from django.core.management.base import SystemCheckError
 from pythonjsonlogger.json import JsonFormatter
 
 from judgments import JudgmentError
+from triage.outages import outage_behind
 
 SAFE_ERRORS = (ImportError, ImproperlyConfigured, JudgmentError, SystemCheckError)
 # We write ours with care, and tickets never pass through the broker or the model hub.
@@ -34,6 +36,17 @@ def log_without_message(logger: logging.Logger, error: Exception) -> str:
     """Logs an error's type and place, since its message may quote a ticket. Gives the type."""
     logger.error("%s", _trace(error), stacklevel=2)
     return type(error).__name__
+
+
+@contextmanager
+def containing_bugs(logger: logging.Logger) -> Iterator[None]:
+    """For one piece of work among many, whose bug must not stop the rest. An outage stops all."""
+    try:
+        yield
+    except Exception as error:
+        if outage_behind(error):
+            raise
+        log_without_message(logger, error)
 
 
 def log_thread_errors() -> None:

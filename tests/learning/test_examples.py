@@ -4,12 +4,12 @@ import pytest
 
 from tests.support.checks import drawn, judged_about
 from tests.support.desk import arrive, fresh, published, republish, retire, whereabouts
+from tests.support.queue import judge_waiting
 from triage.criteria.drafts import add_option
 from triage.errors import Refused
 from triage.learning import examples
 from triage.learning.lessons import gather_lessons
 from triage.learning.schedule import training_turn
-from triage.routing.queue.dispatching import judge_waiting
 from triage.routing.queue.download import current_download
 from triage.routing.queue.sweeping import show_overdue
 from triage.routing.training.runs import train_once

@@ -1,6 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
+from django.utils import timezone
 
 from tests.support.desk import arrive, republish, signed_in, whereabouts, work
+from tests.support.queue import judge_waiting
 from tests.support.replays import (
     add_refund_rule,
     add_returns,
@@ -9,11 +13,15 @@ from tests.support.replays import (
     moves,
     replayed,
     reword_urgency,
+    started,
 )
 from tests.support.service import Reply
 from triage.criteria.checking import checked
 from triage.errors import Refused
+from triage.replay.running import run_next_replay
 from triage.replay.starting import offers_for
+from triage.routing import giving_way
+from triage.routing.queue import pacing
 from triage.tickets.models import Event, Judgment, Ticket
 
 LIKELY = {"billing": 0.9, "technical": 0.1}
@@ -114,3 +122,21 @@ def test_a_few_rejected_tickets_are_left_out(db, service, admin, rejected, state
         rejected,
         state == "failed",
     )
+
+
+def test_a_replay_leaves_turns_for_live_tickets(judged, admin, settings, later, monkeypatch):
+    def sleep(seconds):
+        later(seconds)
+        judge_waiting()
+
+    for _ in range(3):
+        judged()
+    clock = SimpleNamespace(sleep=sleep, monotonic=lambda: timezone.now().timestamp())
+    for module in (giving_way, pacing):
+        monkeypatch.setattr(module, "time", clock)
+    settings.BACKEND_RATE_LIMIT = 30
+    pacing.book_call()
+    started(admin, reword_urgency)
+    live = arrive()
+    run_next_replay()
+    assert whereabouts(live)[0] == "auto"

@@ -2,6 +2,7 @@ import pytest
 
 from judgments import FakeBackend
 from tests.support.desk import arrive, fresh, republish, whereabouts, work
+from tests.support.queue import claim_next, judge, judge_waiting
 from tests.support.replays import add_refund_rule, add_returns, be_strict
 from tests.support.service import CALM_BILLING, TORN, Reply
 from triage.criteria.models import CriteriaVersion
@@ -11,9 +12,7 @@ from triage.routing.actions.annotating import add_note, add_tag
 from triage.routing.actions.handling import claim_ticket
 from triage.routing.actions.labelling import label_ticket
 from triage.routing.models import Job
-from triage.routing.queue.dispatching import judge_waiting
-from triage.routing.queue.jobs import claim_next, job_of, latest_failure
-from triage.routing.queue.judging import judge
+from triage.routing.queue.jobs import job_of, latest_failure
 from triage.routing.queue.untouched import untouched_tickets
 from triage.routing.reviewing.turns import hold
 from triage.routing.tasks import sweep

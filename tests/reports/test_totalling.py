@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from judgments import FakeBackend
 from tests.support.desk import add_user, arrive, at_once, published
+from tests.support.queue import claim_next, judge
 from tests.support.reports import ALWAYS, count_all, move_team_to, totals
 from tests.support.service import CALM_BILLING, TORN
 from triage.accounts.models import User
@@ -24,8 +25,7 @@ from triage.routing.actions.labelling import label_ticket
 from triage.routing.actions.merging import merge_tickets
 from triage.routing.actions.undoing import perform, undo_last
 from triage.routing.assigning import set_away
-from triage.routing.queue.jobs import claim_next, enqueue_again
-from triage.routing.queue.judging import judge
+from triage.routing.queue.jobs import enqueue_again
 from triage.routing.queue.sweeping import record_breaches
 from triage.sla.calendars import team_zone
 from triage.tickets.choices import Priority, Status

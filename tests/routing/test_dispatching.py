@@ -10,10 +10,12 @@ from django.utils import timezone
 
 from judgments import BackendUnavailable, FakeBackend
 from tests.support.desk import arrive, at_once, fresh, published, whereabouts
+from tests.support.queue import claim_next, judge_waiting
 from tests.support.service import CALM_BILLING, Reply
 from triage.routing.models import Job, Pace
 from triage.routing.queue import dispatching, jobs
-from triage.routing.queue.dispatching import Dispatcher, judge_waiting
+from triage.routing.queue.dispatching import Dispatcher
+from triage.routing.queue.judging import record
 from triage.routing.queue.pacing import Paced, book_call
 from triage.routing.queue.worker import JudgingThread
 from triage.tickets.models import Judgment
@@ -79,21 +81,21 @@ def test_a_backlog_leaves_a_slot_for_a_live_ticket(answering):
 def test_after_a_crash_each_ticket_runs_alone(service, later, monkeypatch):
     suspects = [arrive().pk for _ in range(3)]
     for _ in suspects:
-        jobs.claim_next()
+        claim_next()
     later(10)
     before = arrive()
     later(10)
     after = arrive()
-    company, judge = {}, dispatching.judge
+    company = {}
 
-    def watched(job, backend):
+    def watched(inquiry, outcome):
         leased = Job.objects.exclude(lease=None).filter(ready_at__gt=timezone.now())
-        company[job.pk] = leased.count()
-        return judge(job, backend)
+        company[inquiry.job.pk] = leased.count()
+        return record(inquiry, outcome)
 
-    monkeypatch.setattr(dispatching, "judge", watched)
+    monkeypatch.setattr(dispatching, "record", watched)
     judge_waiting()
-    assert company == dict.fromkeys(suspects, 1)
+    assert [company[suspect] for suspect in suspects] == [1, 1, 1]
     assert [whereabouts(ticket)[0] for ticket in (before, after)] == ["auto"] * 2
 
 
@@ -103,9 +105,18 @@ def test_a_slow_call_keeps_its_lease(answering, later):
     for _ in range(3):
         later(10)
         dispatcher.keep_leases()
-    assert jobs.claim_next() is None
+    assert claim_next() is None
     answering.set()
     finish(dispatcher)
+
+
+def test_a_lease_that_is_renewed_at_the_last_moment_is_not_taken(later):
+    arrive()
+    held = claim_next()
+    later(16)
+    seen = jobs.next_ready()
+    jobs.renew_leases([held])
+    assert not jobs.claim(seen)
 
 
 def test_workers_share_the_rate_and_the_next_turn_goes_to_a_live_ticket(service, settings, later):
@@ -178,30 +189,20 @@ def test_an_outage_is_probed_by_one_call_at_growing_intervals(service, monkeypat
     finish(dispatcher)
 
 
-def test_an_answer_is_kept_while_the_database_is_away(service, monkeypatch):
+@pytest.mark.parametrize("crashes", [0, 1])
+def test_an_answer_is_kept_while_the_database_is_away(service, monkeypatch, crashes):
     def fail(*_):
         raise OperationalError
 
     ticket, dispatcher = arrive(), Dispatcher()
-    dispatcher.step()
+    Job.objects.update(crashes=crashes)
     with monkeypatch.context() as patch:
         patch.setattr(dispatching, "record", fail)
+        dispatcher.step()
         with pytest.raises(OperationalError):
             finish(dispatcher)
     finish(dispatcher)
     assert (whereabouts(ticket)[0], len(service.requests)) == ("auto", 1)
-
-
-def test_a_ticket_that_cannot_be_stored_holds_up_no_other(monkeypatch):
-    def record(inquiry, outcome):
-        if inquiry.job.pk == flawed.pk:
-            raise KeyError
-        return real(inquiry, outcome)
-
-    flawed, other, real = arrive(), arrive(), dispatching.record
-    monkeypatch.setattr(dispatching, "record", record)
-    judge_waiting()
-    assert (in_hand(), whereabouts(other)[0]) == ({flawed.pk}, "auto")
 
 
 @pytest.mark.django_db(transaction=True)

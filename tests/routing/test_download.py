@@ -2,7 +2,7 @@ import pytest
 
 from judgments import BackendUnavailable
 from tests.support.desk import arrive, fresh, whereabouts
-from triage.routing.queue.dispatching import judge_waiting
+from tests.support.queue import judge_waiting
 from triage.routing.queue.download import DOWNLOAD_SHARE, current_download
 
 pytestmark = pytest.mark.django_db

@@ -5,13 +5,12 @@ from django.utils import timezone
 
 from judgments import BackendUnavailable, FakeBackend
 from tests.support.desk import arrive, at_once, fresh, published, retire, whereabouts, work
+from tests.support.queue import claim_next, judge, judge_waiting
 from tests.support.service import CALM_BILLING, TORN, Reply
 from triage.celery import app
 from triage.intake.samples import add_samples
 from triage.routing.models import Job, ModelDownload
 from triage.routing.queue import jobs
-from triage.routing.queue.dispatching import judge_waiting
-from triage.routing.queue.judging import judge
 from triage.routing.tasks import sweep
 from triage.tickets.models import Judgment, Label
 
@@ -40,22 +39,22 @@ def test_history_and_judgment_hold_no_customer_text(judged):
 def test_live_tickets_go_before_samples():
     add_samples()
     live = arrive()
-    assert jobs.claim_next().pk == live.pk
+    assert claim_next().pk == live.pk
 
 
 @pytest.mark.django_db(transaction=True)
 def test_workers_that_claim_at_once_get_different_tickets():
     tickets = [arrive() for _ in range(4)]
-    claimed = [job.pk for job in at_once(*[jobs.claim_next] * 6) if job]
+    claimed = [job.pk for job in at_once(*[claim_next] * 6) if job]
     assert sorted(claimed) == [ticket.pk for ticket in tickets]
 
 
 def test_a_result_commits_only_under_the_current_lease(later):
     ticket = arrive()
-    slow = jobs.claim_next()
-    assert jobs.claim_next() is None
+    slow = claim_next()
+    assert claim_next() is None
     later(61)
-    current = jobs.claim_next()
+    current = claim_next()
     judge(slow, FakeBackend(**CALM_BILLING))
     assert whereabouts(ticket)[0] == "waiting"
     for _ in range(2):
@@ -66,7 +65,7 @@ def test_a_result_commits_only_under_the_current_lease(later):
 def test_a_ticket_that_stops_three_workers_stays_in_review(service, later):
     ticket = arrive()
     for _ in range(3):
-        assert jobs.claim_next()
+        assert claim_next()
         later(61)
     work()
     jobs.retry_failed()
@@ -152,7 +151,7 @@ def test_a_bug_in_a_backend_is_visible_without_quoting_the_ticket(caplog):
             raise KeyError(state)
 
     ticket = arrive("Zanzibar")
-    judge(jobs.claim_next(), Broken())
+    judge(claim_next(), Broken())
     assert "unexpected error (KeyError)" in fresh(ticket).review_reasons[0]
     assert "Zanzibar" not in caplog.text
 
@@ -180,7 +179,7 @@ class Interrupted(FakeBackend):
 
 def test_an_option_retired_during_the_call_goes_to_review_with_that_reason():
     ticket = arrive()
-    judge(jobs.claim_next(), Interrupted(lambda: retire("billing")))
+    judge(claim_next(), Interrupted(lambda: retire("billing")))
     assert fresh(ticket).review_reasons == ["The department “Billing” has been retired."]
 
 
@@ -189,7 +188,7 @@ def test_a_correction_during_the_call_stands_and_is_decided_once(api):
     backend = Interrupted(
         lambda: api.label(ticket, department="sales", is_urgent=True), is_spam=True
     )
-    judge(jobs.claim_next(), backend)
+    judge(claim_next(), backend)
     assert whereabouts(ticket) == ("confirmed", "sales", "urgent")
     assert kinds(ticket) == ["labelled", "decided", "judged"]
 
@@ -197,13 +196,13 @@ def test_a_correction_during_the_call_stands_and_is_decided_once(api):
 @pytest.mark.parametrize("change", [{"status": "resolved"}, {"assignee": "agent"}])
 def test_late_spam_does_not_take_a_ticket_from_a_person(api, agent, change):
     ticket = arrive()
-    judge(jobs.claim_next(), Interrupted(lambda: api.patch(ticket, **change), is_spam=True))
+    judge(claim_next(), Interrupted(lambda: api.patch(ticket, **change), is_spam=True))
     assert fresh(ticket).status == change.get("status", "open")
 
 
 def test_a_ticket_deleted_during_the_call_is_let_go():
     ticket = arrive()
-    assert judge(jobs.claim_next(), Interrupted(ticket.delete)) is None
+    assert judge(claim_next(), Interrupted(ticket.delete)) is None
     assert Judgment.objects.count() == 0
 
 
@@ -213,7 +212,7 @@ def test_a_ticket_deleted_during_a_failing_call_is_let_go():
         raise BackendUnavailable("Down.")
 
     ticket = arrive()
-    assert str(judge(jobs.claim_next(), Interrupted(delete_and_fail))) == "Down."
+    assert str(judge(claim_next(), Interrupted(delete_and_fail))) == "Down."
     assert Job.objects.count() == 0
 
 

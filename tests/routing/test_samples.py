@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from judgments import FakeBackend
 from tests.support.desk import arrive, at_once, fresh, retire, work
+from tests.support.queue import claim_next, judge
 from tests.support.reports import count_all, totals
 from tests.support.service import CALM_BILLING, TORN
 from triage.accounts.models import User
@@ -20,8 +21,6 @@ from triage.intake.samples import add_samples, remove_samples, samples
 from triage.intake.tasks import play_samples
 from triage.routing.actions.handling import assign_ticket, claim_ticket
 from triage.routing.models import Job
-from triage.routing.queue.jobs import claim_next
-from triage.routing.queue.judging import judge
 from triage.routing.queue.sweeping import record_breaches
 from triage.similarity.incidents import incidents_for
 from triage.similarity.tasks import find_incidents

@@ -8,6 +8,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from tests.support.queue import judge_waiting
 from triage.accounts.keys import issue_key
 from triage.accounts.models import ApiKey, User
 from triage.criteria.drafts import load_draft
@@ -16,7 +17,6 @@ from triage.intake.accepting import accept_ticket
 from triage.intake.submission import Submission
 from triage.routing.models import Job
 from triage.routing.publishing import publish
-from triage.routing.queue.dispatching import judge_waiting
 
 PASSWORD = "correct horse battery"
 

@@ -83,7 +83,11 @@ def test_the_health_checks_pass_and_fail_and_the_logs_are_json_without_text(tmp_
         production.prepare()
         ours = {"web": production.web, "beat": production.beat}
         assert not any(is_healthy(production, name) for name in ("web", "worker", "beat"))
+        # A worker that has never reached Redis judges all the same.
+        production.redis.kill()
         client = production.serve()
+        client.once_judged(client.send_ticket())
+        production.redis.start()
         ours["worker"] = production.workers[0]
         for name in SERVICES.keys() - {"migrate"}:
             eventually(lambda name=name: is_healthy(production, name))

@@ -18,6 +18,7 @@ from triage.logs import log_without_message
 from triage.replay.comparing import Comparison, comparisons
 from triage.replay.models import Replay
 from triage.routing.giving_way import give_way
+from triage.routing.queue.pacing import between_turns
 from triage.text import storable
 from triage.tickets.models import Ticket
 from triage.tickets.thresholds import Threshold
@@ -118,7 +119,8 @@ class Run:
         for comparison in comparisons(self._replay, owed, self._show_fitting):
             self._update(state=Replay.State.JUDGING, thresholds=list(_measured(comparison)))
             for ticket_id in comparison.ticket_ids:
-                give_way(seconds=LONGEST_PAUSE)
+                # A replay books its turns ahead, so a live ticket gets only one that it lets pass.
+                give_way(seconds=LONGEST_PAUSE + between_turns().total_seconds())
                 self._try(ticket_id, comparison)
 
     def _show_fitting(self, _share: float) -> None:

@@ -1,12 +1,15 @@
-from celery.signals import worker_process_shutdown, worker_ready, worker_shutdown
+from celery.signals import worker_process_init, worker_process_shutdown, worker_shutdown
 
 from triage.backends import awaits_models
 from triage.celery import app
-from triage.learning.schedule import awaits_first_fit, is_training_due, request_training
+from triage.learning.schedule import awaits_first_fit, is_training_due
 from triage.routing.assigning import assign_waiting
-from triage.routing.queue.jobs import retry_failed
-from triage.routing.queue.sweeping import empty_retired_departments, record_breaches, show_overdue
-from triage.routing.queue.waking import wake_workers
+from triage.routing.queue.sweeping import (
+    MOST_AT_ONCE,
+    empty_retired_departments,
+    record_breaches,
+    show_overdue,
+)
 from triage.routing.queue.worker import judging_thread
 from triage.routing.training.runs import train_in_background
 from triage.tickets.clock import move_deadlines
@@ -23,8 +26,7 @@ def wake() -> None:
 @app.task(name="triage.sweep")
 def sweep() -> None:
     show_overdue()
-    empty_retired_departments()
-    wake_workers()
+    empty_retired_departments(most=MOST_AT_ONCE)
     move_deadlines()
     record_breaches()
     assign_waiting()
@@ -37,12 +39,10 @@ def learn() -> None:
         train_in_background()
 
 
-@worker_ready.connect
-def resume(**_: object) -> None:
-    """The settings may have changed while no worker ran."""
-    retry_failed()
-    request_training()
-    wake_workers()
+@worker_process_init.connect
+def start(**_: object) -> None:
+    """Before the broker is reached, since the work is in the database."""
+    judging_thread.wake()
 
 
 @worker_process_shutdown.connect

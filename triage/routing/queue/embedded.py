@@ -12,7 +12,6 @@ from django.db import close_old_connections
 from triage.celery import app
 from triage.routing.queue.jobs import expire_leases
 from triage.routing.queue.worker import judging_thread
-from triage.routing.tasks import resume
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +23,6 @@ def embedded_worker() -> Iterator[None]:
     """For a process that exits afterwards. Celery is left running: its stop idles for 4 s."""
     if not settings.REDIS_URL:
         expire_leases()
-    resume()
     worker = WorkController(app=app, pool_cls="solo", without_mingle=True, without_gossip=True)
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
     stopping = threading.Event()

@@ -4,7 +4,9 @@ from judgments import Question
 from triage.criteria.definition import Criteria
 from triage.criteria.models import Department
 from triage.routing.decision import Facts, weigh_follow_up
+from triage.routing.models import Job
 from triage.routing.placing import decision_for, place
+from triage.routing.queue.jobs import enqueue_follow_up
 from triage.tickets.choices import UNFINISHED, Priority
 from triage.tickets.clock import allow_for_rise
 from triage.tickets.models import Event, Judgment, Message, Ticket
@@ -13,6 +15,13 @@ from triage.tickets.models import Event, Judgment, Message, Ticket
 def next_follow_up(ticket: Ticket) -> Message | None:
     """The newest, so that one which the backend rejects holds up no later one."""
     return ticket.messages.filter(awaits_judgment=True).last()
+
+
+def resume_for_later_follow_up(job: Job, *, failed: Message | None) -> None:
+    """One that came during the failed call found a job, and must not be given up with it."""
+    ticket = Ticket.objects.only("judgment").filter(pk=job.pk).exclude(judgment=None).first()
+    if ticket and next_follow_up(ticket) not in (None, failed):
+        enqueue_follow_up(ticket)
 
 
 def follow_up_questions(criteria: Criteria) -> dict[str, Question]:

@@ -59,30 +59,18 @@ def is_live_ticket_waiting() -> bool:
     return Job.objects.filter(is_live__in=[True], ready_at__lte=timezone.now() + LEASE).exists()
 
 
-def next_ready(*, only_live: bool = False) -> Job | None:
-    return _ready(is_live=True).first() or (None if only_live else _ready(is_live=False).first())
-
-
-def next_untried() -> Job | None:
-    return _ready(is_live=True).filter(last_error="").first()
-
-
-def claim_next() -> Job | None:
-    while job := next_ready():
-        if claim(job):
-            return job
-    return None
-
-
-def _ready(*, is_live: bool) -> QuerySet[Job]:
+def next_ready(*, only_live: bool = False, only_untried: bool = False) -> Job | None:
+    ready = Job.objects.filter(ready_at__lte=timezone.now()).order_by("ready_at", "ticket_id")
+    if only_untried:
+        ready = ready.filter(last_error="")
     # `in` makes SQLite use the index, which a bare boolean column does not.
-    ready = Job.objects.filter(is_live__in=[is_live], ready_at__lte=timezone.now())
-    return ready.order_by("ready_at", "ticket_id")
+    live, background = ready.filter(is_live__in=[True]), ready.filter(is_live__in=[False])
+    return live.first() or (None if only_live else background.first())
 
 
 def claim(job: Job) -> bool:
-    """False if another worker was first."""
-    unclaimed = Job.objects.filter(pk=job.pk, attempts=job.attempts, lease=job.lease)
+    """False if another worker was first, or has renewed its lease."""
+    unclaimed = still_leased(job).filter(attempts=job.attempts, ready_at=job.ready_at)
     if job.lease:
         job.crashes += 1  # The last worker never came back.
     job.attempts += 1

@@ -18,7 +18,12 @@ from triage.learning.standings import thresholds_in_force
 from triage.logs import log_without_message
 from triage.routing.models import Job
 from triage.routing.placing import lock, place
-from triage.routing.queue.follow_ups import apply_follow_up, follow_up_questions, next_follow_up
+from triage.routing.queue.follow_ups import (
+    apply_follow_up,
+    follow_up_questions,
+    next_follow_up,
+    resume_for_later_follow_up,
+)
 from triage.routing.queue.jobs import MAX_CRASHES, enqueue, still_leased
 from triage.routing.queue.untouched import untouched_tickets
 from triage.text import storable
@@ -46,11 +51,6 @@ class _Answered(NamedTuple):
 
 
 Outcome = _Answered | JudgmentError | None
-
-
-def judge(job: Job, backend: Backend) -> JudgmentError | None:
-    inquiry = inquiry_for(job)
-    return record(inquiry, ask(inquiry, backend))
 
 
 def inquiry_for(job: Job) -> Inquiry:
@@ -84,16 +84,22 @@ def ask(inquiry: Inquiry, backend: Backend) -> Outcome:
     except JudgmentError as error:
         return error
     except Exception as error:
-        name = log_without_message(logger, error)
-        return JudgmentError(f"Judging ended in an unexpected error ({name}).")
+        return unexpected(error)
     return _Answered(result, seconds=time.monotonic() - started)
+
+
+def unexpected(error: Exception) -> JudgmentError:
+    name = log_without_message(logger, error)
+    return JudgmentError(f"Judging ended in an unexpected error ({name}).")
 
 
 def record(inquiry: Inquiry, outcome: Outcome) -> JudgmentError | None:
     """Returns the failure, if that is what was recorded."""
     if isinstance(outcome, JudgmentError):
         logger.warning("Ticket #%s was not judged: %s", inquiry.job.pk, outcome)
-        _record_failure(inquiry.job, outcome)
+        with transaction.atomic():
+            record_failure(inquiry.job, outcome)
+            resume_for_later_follow_up(inquiry.job, failed=inquiry.follow_up)
         return outcome
     with transaction.atomic():
         if (ticket := _finish(inquiry.job, inquiry.follow_up)) and outcome:
@@ -143,7 +149,7 @@ def _store(ticket: Ticket, version: CriteriaVersion, answered: _Answered) -> Jud
 
 
 @transaction.atomic
-def _record_failure(job: Job, error: JudgmentError) -> None:
+def record_failure(job: Job, error: JudgmentError) -> None:
     ticket = lock(job.pk)
     wait = _wait_before_retry(error, attempts=job.attempts)
     ready_at = None if wait is None else timezone.now() + wait

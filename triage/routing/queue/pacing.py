@@ -18,6 +18,11 @@ PAUSE_SECONDS = 1
 LONGEST_PAUSE_SECONDS = 60
 
 
+def between_turns() -> timedelta:
+    is_limited = settings.BACKEND != "local" and settings.BACKEND_RATE_LIMIT
+    return MINUTE / settings.BACKEND_RATE_LIMIT if is_limited else timedelta()
+
+
 def book_call(*, within: float = 0) -> float:
     """Gives the seconds until the next turn, which is the caller's if it comes `within` these."""
     if settings.BACKEND == "local":
@@ -27,7 +32,7 @@ def book_call(*, within: float = 0) -> float:
         wait = max(0, (pace.next_call_at - now).total_seconds())
         if wait > within or not settings.BACKEND_RATE_LIMIT:
             return wait
-        following = max(pace.next_call_at, now - SLACK) + MINUTE / settings.BACKEND_RATE_LIMIT
+        following = max(pace.next_call_at, now - SLACK) + between_turns()
         if Pace.objects.filter(next_call_at=pace.next_call_at).update(next_call_at=following):
             return wait
 

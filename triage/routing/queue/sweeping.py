@@ -1,5 +1,6 @@
 """Finds tickets that nothing else would move."""
 
+import logging
 from collections.abc import Callable
 
 from django.conf import settings
@@ -7,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from triage.criteria.models import Department
+from triage.logs import containing_bugs
 from triage.routing.models import Job
 from triage.routing.placing import lock, place
 from triage.routing.queue.download import current_download, downloaded_since
@@ -15,23 +17,27 @@ from triage.tickets.choices import UNFINISHED, Status
 from triage.tickets.clock import keep_time
 from triage.tickets.models import Event, Ticket, TicketQuerySet
 
+logger = logging.getLogger(__name__)
+
 # Pages call this too, and must not be held up by a large backlog.
 MOST_AT_ONCE = 50
-# The sweep shares a worker with live tickets.
+# The sweep shares a worker with the other chores.
 BREACHES_AT_ONCE = 20
 
 
 def show_overdue() -> None:
     """Sends tickets that are past their deadline to review. They are still judged later."""
     now = timezone.now()
-    overdue = list(Job.objects.filter(deadline__lte=now)[:MOST_AT_ONCE])
-    if not overdue or downloaded_since(now - settings.JUDGMENT_DEADLINE):
+    overdue = Job.objects.filter(deadline__lte=now)
+    ticket_ids = list(overdue.values_list("pk", flat=True)[:MOST_AT_ONCE])
+    if not ticket_ids or downloaded_since(now - settings.JUDGMENT_DEADLINE):
         return
     cause = _cause_of_delay()
-    for job in overdue:
-        with transaction.atomic():
-            ticket = lock(job.pk)
-            if ticket and ticket.judgment_id is None:
+    for ticket_id in ticket_ids:
+        with containing_bugs(logger), transaction.atomic():
+            # Read again under the lock, since a worker may have just stored the real cause.
+            ticket, job = lock(ticket_id), overdue.filter(pk=ticket_id).first()
+            if ticket and job and ticket.judgment_id is None:
                 show_failure(ticket, job.last_error or cause)
 
 
@@ -54,7 +60,7 @@ def record_breaches() -> None:
 
 def _breach_each(late: TicketQuerySet, breach: Callable[[Ticket], None]) -> None:
     for ticket_id in list(late.values_list("pk", flat=True)[:BREACHES_AT_ONCE]):
-        with transaction.atomic():
+        with containing_bugs(logger), transaction.atomic():
             if (ticket := lock(ticket_id)) and late.contains(ticket):
                 breach(ticket)
 
@@ -78,10 +84,10 @@ def _breach_if_unanswered(ticket: Ticket) -> None:
     place(ticket)
 
 
-def empty_retired_departments() -> None:
+def empty_retired_departments(*, most: int | None = None) -> None:
     """Also catches a ticket that was routed in the moment its department was retired."""
     retired = list(Department.objects.filter(is_retired=True))
-    place_again(Ticket.objects.filter(status__in=UNFINISHED, department__in=retired))
+    place_again(Ticket.objects.filter(status__in=UNFINISHED, department__in=retired)[:most])
 
 
 def place_again(tickets: TicketQuerySet) -> None:

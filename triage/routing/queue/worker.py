@@ -10,10 +10,11 @@ from django.db import connection
 
 from triage.background import in_background
 from triage.heartbeat import heartbeat
+from triage.learning.schedule import request_training
 from triage.logs import log_without_message
 from triage.outages import outage_behind
 from triage.routing.queue.dispatching import Dispatcher
-from triage.routing.queue.jobs import LEASE
+from triage.routing.queue.jobs import LEASE, retry_failed
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +46,8 @@ class JudgingThread:
         # Beside a busy thread, such as an import's, each query waits this long to get Python back.
         sys.setswitchinterval(0.001)
         with heartbeat(self._dispatcher.keep_leases, every=LEASE / 5):
+            while not (self._is_stopping or _survive(_resume)):
+                pass
             while not self._is_stopping:
                 _survive(self._dispatcher.step)
                 self._dispatcher.wait()
@@ -53,7 +56,14 @@ class JudgingThread:
                 _survive(self._dispatcher.store_answers)
 
 
-def _survive(work: Callable[[], object]) -> None:
+def _resume() -> None:
+    """The settings may have changed while no worker ran."""
+    retry_failed()
+    request_training()
+
+
+def _survive(work: Callable[[], object]) -> bool:
+    """False, after a pause, if the work failed."""
     try:
         work()
     except Exception as error:
@@ -63,6 +73,8 @@ def _survive(work: Callable[[], object]) -> None:
             log_without_message(logger, error)
         connection.close()
         time.sleep(SECONDS_AFTER_ERROR)
+        return False
+    return True
 
 
 judging_thread = JudgingThread()
