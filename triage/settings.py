@@ -272,7 +272,7 @@ AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 API_RATE_LIMIT = env.int("TRIAGE_API_RATE_LIMIT", 12_000)
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["triage.api.authentication.KeyAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PERMISSION_CLASSES": ["triage.api.permissions.UsesTheApi"],
     "DEFAULT_THROTTLE_CLASSES": ["triage.api.throttling.KeyThrottle"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],

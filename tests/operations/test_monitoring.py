@@ -43,9 +43,10 @@ def status_page(admin):
     return signed_in(admin).get("/status/").text
 
 
-def test_only_an_admin_key_reads_the_metrics(client):
+def test_only_a_metrics_key_or_an_admin_key_reads_the_metrics(client):
     assert client.get("/metrics").status_code == 401
     assert [Api(role).get("/metrics").status_code for role in ("intake", "agent")] == [403, 403]
+    assert scrape(Api("metrics"))["ready"] == 1
 
 
 def test_a_new_installation_has_no_figures_to_mislead_with(api, admin):

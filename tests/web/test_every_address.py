@@ -73,3 +73,11 @@ def test_an_agent_of_another_department_gets_nothing_anywhere(ticket, outsider, 
             if address.startswith(FOR_ADMINS):
                 assert (address, response.status_code in (403, 405)) == (address, True)
     assert state_of(ticket) == before
+
+
+def test_a_metrics_key_is_refused_everywhere_else(ticket):
+    scraper = Api("metrics")
+    for address in addresses(ticket):
+        if address.startswith(("/api/v1/", "/v1/")) and not address.startswith(PUBLIC):
+            statuses = {scraper.send(method, address, {}).status_code for method in ("GET", "POST")}
+            assert (address, statuses) == (address, {403})

@@ -9,6 +9,7 @@ class Role(models.TextChoices):
     INTAKE = "intake"
     AGENT = "agent"
     ADMIN = "admin"
+    METRICS = "metrics"
 
 
 class UserManager(BaseUserManager["User"]):

@@ -6,9 +6,7 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from triage.accounts.models import Role
-from triage.api.authentication import key_of
-from triage.errors import Forbidden
+from triage.api.permissions import ReadsMetrics
 from triage.operations.figures import Figures
 from triage.operations.metrics import exposition
 from triage.operations.readiness import why_not_ready
@@ -26,6 +24,8 @@ def ready(request: HttpRequest) -> JsonResponse:
 
 
 class MetricsView(APIView):
+    permission_classes = [ReadsMetrics]
+
     def perform_content_negotiation(
         self, request: Request, force: bool = False
     ) -> tuple[JSONRenderer, str]:
@@ -34,6 +34,4 @@ class MetricsView(APIView):
 
     @extend_schema(exclude=True)
     def get(self, request: Request) -> HttpResponse:
-        if key_of(request).role != Role.ADMIN:
-            raise Forbidden("Only an admin key can read the metrics.")
         return HttpResponse(exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
