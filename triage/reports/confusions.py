@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from triage.accounts.models import User
 from triage.criteria.models import CriteriaVersion, Department
+from triage.reports.likeliest import Likeliest
 from triage.tickets.models import Label, SpotCheck, Ticket, TicketQuerySet
-from triage.tickets.visibility import of_a_visible_ticket
+from triage.tickets.visibility import if_visible
 
+# Of the whole desk's. Finding as many that one person may see could mean reading them all.
 CONFUSION_WINDOW = 2000
 
 
@@ -24,24 +26,26 @@ def confusions_for(user: User) -> list[Confusion]:
     Corrections are counted along with spot checks, so this shows where errors lie, not how often.
     """
     key = CriteriaVersion.objects.latest().criteria.roles.department
-    visible = of_a_visible_ticket(user)
-    checks = SpotCheck.objects.answered().filter(visible).order_by("-pk")
-    labels = Label.objects.not_undone().filter(visible, criterion=key).reverse()
-    # History is not judged, and would crowd out the tickets that were.
-    labels = labels.exclude(origin=Label.Origin.IMPORT)
-    chosen = {
-        pk: said.get(key) for pk, said in checks.values_list("pk", "answers")[:CONFUSION_WINDOW]
-    }
-    chosen.update(reversed(list(labels.values_list("ticket", "option")[:CONFUSION_WINDOW])))
     departments = Department.objects.in_bulk(field_name="key")
     cells = defaultdict(list)
-    judged = Ticket.objects.filter(pk__in=chosen).exclude(judgment=None).order_by("-pk")
-    for pk, answers in judged.values_list("pk", "judgment__answers"):
-        pair = answers.get(key, {}).get("choice"), chosen[pk]
+    for pk, pair in sorted(_suggested_and_chosen(user, key).items(), reverse=True):
         if pair[0] != pair[1] and departments.keys() >= set(pair):
             cells[pair].append(pk)
     found = [Confusion(departments[a], departments[b], ids) for (a, b), ids in cells.items()]
     return sorted(found, key=lambda confusion: -len(confusion.ticket_ids))
+
+
+def _suggested_and_chosen(user: User, key: str) -> dict[int, tuple[str | None, str | None]]:
+    """By ticket. One that is unjudged, or out of the person's sight, has no suggestion."""
+    suggested = if_visible(user, Likeliest("judgment__answers", key))
+    checks = SpotCheck.objects.answered().order_by("-pk").values_list("pk", suggested, "answers")
+    labels = Label.objects.not_undone().filter(criterion=key).reverse()
+    # History is not judged, and would crowd out the tickets that were.
+    said = labels.exclude(origin=Label.Origin.IMPORT).values_list("ticket", suggested, "option")
+    pairs = {pk: (model, answers.get(key)) for pk, model, answers in checks[:CONFUSION_WINDOW]}
+    return pairs | {
+        pk: (model, chosen) for pk, model, chosen in list(said[:CONFUSION_WINDOW])[::-1]
+    }
 
 
 def confused_tickets(user: User, *, suggested: Department, chosen: Department) -> TicketQuerySet:

@@ -3,17 +3,20 @@
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Subquery, Value
 
 from judgments.thresholds import Tally
 from triage.accounts.models import User
 from triage.criteria.models import CriteriaVersion
+from triage.reports.likeliest import Likeliest
 from triage.tickets.models import Judgment, Label, SpotCheck
-from triage.tickets.visibility import of_a_visible_ticket
+from triage.tickets.visibility import if_visible
 
 CHECKS_A_POINT = 50
 MOST_POINTS = 20
+# Of the whole desk's. Finding as many that one person may see could mean reading them all.
 MOST_LABELS_CHARTED = 5000
 
 
@@ -33,20 +36,9 @@ class Step:
 def accuracy_as_labels_grow(user: User) -> list[Step]:
     """Whether the likeliest department on arrival was the one that the spot check named."""
     key = CriteriaVersion.objects.latest().criteria.roles.department
-    visible = of_a_visible_ticket(user)
-    is_held_out = Exists(SpotCheck.objects.filter(ticket=OuterRef("ticket")))
-    labels = Label.objects.not_undone().filter(visible, ~is_held_out, criterion=key)
-    first = list(labels.values_list("ticket", "event__created_at")[:MOST_LABELS_CHARTED])
-    labelled = sorted(dict(reversed(first)).values())
-    checks = SpotCheck.objects.answered().filter(visible).order_by("pk")
-    on_arrival = Judgment.objects.filter(ticket=OuterRef("ticket"), round=1).values("answers")
-    results = [
-        (drawn_at, judged[key]["choice"] != said[key])
-        for drawn_at, said, judged in checks.values_list(
-            "drawn_at", "answers", Subquery(on_arrival)
-        ).iterator()
-        if judged and key in said and "choice" in judged.get(key, {})
-    ]
+    if not (results := _results(user, key)):
+        return []
+    labelled, is_cut_short = _times_labelled(user, key)
     size = max(CHECKS_A_POINT, -(-len(results) // MOST_POINTS))
     runs = [results[start : start + size] for start in range(0, len(results), size)]
     # A last run of a few checks would swing the line by chance.
@@ -55,8 +47,26 @@ def accuracy_as_labels_grow(user: User) -> list[Step]:
     by_labels: dict[int, list[bool]] = defaultdict(list)
     for run in runs:
         by_labels[bisect_right(labelled, run[-1][0])] += [is_wrong for _, is_wrong in run]
-    is_cut_short = len(first) == MOST_LABELS_CHARTED
     return [
         Step(count, Tally(len(wrong), sum(wrong)), or_more=is_cut_short and count == len(labelled))
         for count, wrong in by_labels.items()
     ]
+
+
+def _results(user: User, key: str) -> list[tuple[datetime, bool]]:
+    """When each spot check was drawn, and whether the model was wrong."""
+    first = Judgment.objects.filter(ticket=OuterRef("ticket"), round=1)
+    on_arrival = Subquery(first.values(choice=Likeliest("answers", key)))
+    checks = SpotCheck.objects.answered().filter(if_visible(user, Value(True))).order_by("pk")
+    rows = checks.values_list("drawn_at", "answers", on_arrival).iterator()
+    return [(at, choice != said[key]) for at, said, choice in rows if choice and key in said]
+
+
+def _times_labelled(user: User, key: str) -> tuple[list[datetime], bool]:
+    """When each ticket was first labelled, in order, and whether there may be more."""
+    is_held_out = Exists(SpotCheck.objects.filter(ticket=OuterRef("ticket")))
+    labels = Label.objects.not_undone().filter(~is_held_out, criterion=key)
+    rows = labels.values_list("ticket", "event__created_at", if_visible(user, Value(True)))
+    first = list(rows[:MOST_LABELS_CHARTED])
+    times = {ticket: at for ticket, at, is_visible in reversed(first) if is_visible}
+    return sorted(times.values()), len(first) == MOST_LABELS_CHARTED
