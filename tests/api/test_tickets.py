@@ -52,6 +52,7 @@ def test_a_filter_gives_the_same_whether_few_or_many_pass(judged, monkeypatch, f
     monkeypatch.setattr("triage.api.filtering.FEW", few)
     ours, _, _ = judged(is_urgent=True), judged(department="sales", is_urgent=True), judged()
     assert Api("agent", "billing").ids("priority=urgent") == [ours.pk]
+    assert Api("agent", "billing", name="other").ids("due=soon") == [ours.pk]
 
 
 def test_only_a_key_that_sees_review_finds_tickets_there(judged):

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
+from django.db import connection
 from django.http import QueryDict
 from django.utils import timezone
 
@@ -59,13 +60,30 @@ def test_a_snooze_that_has_run_out_is_over(api):
     assert api.ids("snoozed=false") == [never, woken]
 
 
-def test_answers_to_one_criterion_mean_any_and_to_several_mean_all(api, judged):
+@pytest.mark.parametrize("limit", [None, "RARE_UP_TO", "MOST_COMBINATIONS"])
+def test_answers_to_one_criterion_mean_any_and_to_several_mean_all(api, judged, monkeypatch, limit):
+    if limit:
+        monkeypatch.setattr(f"triage.tickets.answers.{limit}", 0)
     calm, cross = judged(frustration=0), judged(frustration=1, is_urgent=True)
     angry = judged(frustration=2, is_urgent=False)
     assert api.ids(answers("frustration:1", "frustration:2")) == [angry.pk, cross.pk]
     assert api.ids(answers("frustration:1", "frustration:2", "is_urgent:YES")) == [cross.pk]
     frustration = published()["frustration"]
     assert api.ids(answers(answer_value(frustration, frustration.options[0]))) == [calm.pk]
+
+
+def test_an_answer_is_found_in_whichever_status_is_asked_for(api, judged):
+    unresolved, resolved = judged(is_urgent=True), judged(is_urgent=True)
+    api.patch(resolved, status="resolved")
+    assert api.ids("answer=is_urgent:true") == [resolved.pk, unresolved.pk]
+    assert api.ids("answer=is_urgent:true&status=resolved") == [resolved.pk]
+    assert api.ids("answer=is_urgent:true&due=soon") == [unresolved.pk]
+
+
+def test_no_migration_has_lost_the_index_of_answers():
+    with connection.cursor() as cursor:
+        indexes = connection.introspection.get_constraints(cursor, Ticket._meta.db_table)
+    assert "ticket_outcomes" in indexes
 
 
 def test_a_persons_answer_is_the_one_that_is_filtered(api, judged):

@@ -12,8 +12,12 @@ from triage.tickets.choices import Routing, Status
 from triage.tickets.filters import TicketFilter
 from triage.tickets.models import Ticket
 
-# The filters that only an index which starts with the status can serve.
-INDEXED_AFTER_STATUS = ("department", "priority", "routing", "snoozed")
+# Filters that one index can serve together. SQLite may pass over it for the order of the page.
+INDEXED_TOGETHER = (
+    ("external_id", "requester"),
+    ("department", "priority", "routing", "snoozed"),
+    ("due",),
+)
 FEW = 500
 
 
@@ -38,8 +42,10 @@ class TicketFiltering(DjangoFilterBackend):
 
 def _by_index_if_few(tickets: Any, query: QueryDict) -> Any:
     """SQLite has no statistics: it would read every ticket to find a few, or sort most of them."""
-    if not (asked := {name: query[name] for name in INDEXED_AFTER_STATUS if query.get(name)}):
-        return tickets
-    passing = TicketFilter(asked, Ticket.objects.filter(status__in=Status.values)).qs
-    ids = list(passing.values_list("pk", flat=True)[: FEW + 1])
-    return tickets.filter(pk__in=ids) if len(ids) <= FEW else tickets
+    for names in INDEXED_TOGETHER:
+        if asked := {name: query[name] for name in names if query.get(name)}:
+            passing = TicketFilter(asked, Ticket.objects.filter(status__in=Status.values)).qs
+            if len(ids := list(passing.values_list("pk", flat=True)[: FEW + 1])) <= FEW:
+                return tickets.filter(pk__in=ids)
+    # A range of ids draws it away from the range of deadlines, to an index in the page's order.
+    return tickets.filter(pk__gt=0) if query.get("due") else tickets

@@ -40,6 +40,7 @@ class Queue:
         given = dict(self.filters)
         self.is_lookup = bool(LOOKUPS & given.keys())
         self.status = given.get("status", None if self.is_lookup else Status.OPEN)
+        self._chosen.implied_status = self.status
         self.department = given.get("department")
         self._has_snoozed = self.is_lookup or bool({"snoozed", "due"} & given.keys())
         self._is_by_deadline = "due" in given

@@ -16,9 +16,9 @@ from triage.criteria.definition import Criteria, Criterion, Option
 from triage.criteria.models import CriteriaVersion, Department
 from triage.errors import Refused
 from triage.text import storable
+from triage.tickets.answers import with_answers
 from triage.tickets.choices import PRIORITIES, Routing, Status
 from triage.tickets.models import Ticket, TicketQuerySet, due_by
-from triage.tickets.outcomes import HasOutcome
 from triage.tickets.requesters import requester_key
 from triage.tickets.search import search
 from triage.tickets.tagging import tag_name, with_tag
@@ -109,6 +109,9 @@ class _IdFilter(django_filters.Filter):
 class TicketFilter(django_filters.FilterSet):
     """Give it `request`, whose user is who `assignee=me` means."""
 
+    # Set by a caller who will keep only this status. An answer may be rare there alone.
+    implied_status: str | None = None
+
     department = _TextFilter(method="_department", help_text="A department's key.")
     priority = django_filters.ChoiceFilter(
         choices=[(key, priority.label) for key, priority in PRIORITIES.items()], method="_priority"
@@ -183,7 +186,9 @@ class TicketFilter(django_filters.FilterSet):
     def _answer(
         self, tickets: TicketQuerySet, _: str, chosen: dict[str, list[str]]
     ) -> TicketQuerySet:
-        return tickets.filter(*(HasOutcome(key, ids) for key, ids in chosen.items()))
+        given = self.form.cleaned_data
+        status = Status.OPEN if given.get("due") else given.get("status") or self.implied_status
+        return with_answers(tickets, chosen, status=status)
 
     def _search(self, tickets: TicketQuerySet, _: str, text: str) -> TicketQuerySet:
         return search(tickets, text)

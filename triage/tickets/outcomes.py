@@ -25,6 +25,9 @@ class HasOutcome(Func):
         self, compiler: SQLCompiler, connection: BaseDatabaseWrapper, **context: Any
     ) -> tuple[str, list[Any]]:
         column, _ = compiler.compile(self.source_expressions[0])
+        return self.sqlite_for(column)
+
+    def sqlite_for(self, column: str) -> tuple[str, list[Any]]:
         places = ", ".join(["%s"] * len(self.option_ids))
         sql = f"EXISTS (SELECT 1 FROM json_each({column}) WHERE key = %s AND value IN ({places}))"
         return sql, [self.key, *self.option_ids]
