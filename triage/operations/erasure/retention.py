@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Count, Exists, Min, OuterRef, Q, Subquery, Sum
 from django.utils import timezone
 
 from triage.errors import Refused
@@ -38,13 +38,14 @@ class Preview:
 
 def preview_retention(days: int) -> Preview:
     cutoff = _cutoff(_checked(days))
-    due = dict(
-        _due(cutoff).order_by("created_at").values_list("pk", "created_at")[: MOST_COUNTED + 1]
-    )
-    count, kept = len(due) + Ticket.objects.filter(merged_into__in=due).count(), None
+    duplicates = Ticket.objects.filter(merged_into=OuterRef("pk")).values("merged_into")
+    each = Subquery(duplicates.annotate(count=Count("pk")).values("count"))
+    first = _due(cutoff).annotate(merged=each).order_by("created_at")[: MOST_COUNTED + 1]
+    due = first.aggregate(count=Count("pk") + Sum("merged", default=0), oldest=Min("created_at"))
+    count, kept = due["count"], None
     if count <= MOST_COUNTED:
         kept = Ticket.objects.values("pk")[: count + MOST_COUNTED + 1].count() - count
-    return Preview(days, cutoff, count, kept, min(due.values(), default=None), MOST_COUNTED)
+    return Preview(days, cutoff, count, kept, due["oldest"], MOST_COUNTED)
 
 
 def set_retention(*, days: int | None, by: str) -> None:
