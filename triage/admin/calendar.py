@@ -3,10 +3,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import date
 from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from triage.admin.base import RecordAdmin
 from triage.sla.calendars import change_calendar, team_calendar
@@ -23,9 +26,20 @@ HOURS_TO_REPLY = """These apply only to tickets that come by a mailbox which can
 agent replies from Triage. Only business hours count. A miss is recorded, and raises no priority."""
 
 
+class LongSelect(forms.Select):
+    """Django renders two templates for each option, which is slow for 600 time zones."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = ((key, " selected" if key == value else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, options)
+
+
 class CalendarForm(forms.ModelForm[Calendar]):
     time_zone = forms.ChoiceField(
         choices=lambda: [(name, name.replace("_", " ")) for name in zone_names()],
+        widget=LongSelect,
         help_text="Pages show times in it, and reports count days by it.",
     )
 
