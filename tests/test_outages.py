@@ -1,5 +1,6 @@
 """A database that is away or full: plain words, a 503, and work that goes on afterwards."""
 
+import socket
 import threading
 from contextlib import contextmanager
 from datetime import timedelta
@@ -61,6 +62,7 @@ def test_a_page_says_so_without_the_database(transactional_db, client, admin):
     with disk_full_at("FROM"):
         page = client.get("/")
     assert (page.status_code, DISK_FULL in page.text) == (503, True)
+    assert 'href="">Try again<' in page.text
 
 
 def test_a_task_logs_one_line_and_loses_nothing(transactional_db, caplog):
@@ -89,8 +91,10 @@ def test_a_bug_is_no_outage(db):
     assert outage_behind(raised.value) is None
 
 
-def test_a_command_says_that_the_database_is_away(tmp_path):
+def test_a_command_gives_up_on_a_database_that_never_answers(tmp_path):
     installation = Installation(tmp_path)
-    installation.environment["DATABASE_URL"] = f"postgres://triage@/{tmp_path}/postgres"
-    done = installation.run("migrate")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"postgres://triage@127.0.0.1:{silent.getsockname()[1]}/triage?connect_timeout=2"
+        installation.environment["DATABASE_URL"] = url
+        done = installation.run("migrate")
     assert (done.returncode, done.stderr.startswith(UNREACHABLE)) == (1, True)

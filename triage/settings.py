@@ -76,6 +76,9 @@ else:
     DATABASES["default"]["OPTIONS"] = {
         "connect_timeout": 10,
         "tcp_user_timeout": 30_000,
+        # While an answer is awaited, only these probes go unacknowledged and start that timeout.
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
         **DATABASES["default"].get("OPTIONS", {}),
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

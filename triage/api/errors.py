@@ -77,5 +77,7 @@ def _unavailable(request: HttpRequest, outage: str) -> HttpResponse:
         message = f"{outage} Try again shortly. With an external_id it is safe to retry."
         return JsonResponse({"errors": [_error(None, message)]}, status=503, headers=headers)
     # Without the request, whose user and session are in the database.
-    page = render_to_string("503.html", {"outage": outage})
+    page = render_to_string(
+        "503.html", {"outage": outage, "is_repeatable": request.method == "GET"}
+    )
     return HttpResponse(page, status=503, headers=headers)
