@@ -1,13 +1,18 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
 
+from triage.leases import Leased
 from triage.tickets.models import Message
 
 MAX_REPLY_LENGTH = 20_000
 
 
-class Delivery(models.Model):
+class Delivery(Leased):
     """The mail that a reply is owed. Every try sends it under the reply's one Message-ID."""
+
+    LEASE = timedelta(seconds=60)
 
     reply = models.OneToOneField(Message, models.CASCADE, primary_key=True)
     recipient = models.TextField()
@@ -20,8 +25,6 @@ class Delivery(models.Model):
         db_index=True,
         help_text="The next try, or the end of a lease. Empty once sent or given up.",
     )
-    lease = models.UUIDField(null=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
     last_error = models.TextField(blank=True, help_text="May name the customer. Never logged.")
     sent_at = models.DateTimeField(null=True)
     changed_at = models.DateTimeField(default=timezone.now, help_text="Tells pages to update.")

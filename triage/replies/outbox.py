@@ -1,6 +1,5 @@
-"""The replies that are owed. A claim is a conditional update; its lease is the right to record."""
+"""The replies that are owed, and what follows from each try."""
 
-import uuid
 from datetime import timedelta
 
 from django.db import transaction
@@ -8,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from triage.errors import Conflict
+from triage.leases import claim_first
 from triage.replies.models import Delivery
 from triage.routing.actions.changing import change_status
 from triage.routing.placing import lock, place
@@ -15,7 +15,6 @@ from triage.tickets.choices import Status
 from triage.tickets.clock import note_reply
 from triage.tickets.models import Event, Ticket
 
-LEASE = timedelta(seconds=60)
 FIRST_WAIT = timedelta(seconds=30)
 LONGEST_WAIT = timedelta(hours=1)
 MAX_ATTEMPTS = 10
@@ -26,25 +25,11 @@ def due_deliveries() -> QuerySet[Delivery]:
 
 
 def claim_next() -> Delivery | None:
-    while delivery := due_deliveries().select_related("reply").order_by("ready_at", "pk").first():
-        unclaimed = due_deliveries().filter(pk=delivery.pk, attempts=delivery.attempts)
-        delivery.lease, delivery.attempts = uuid.uuid4(), delivery.attempts + 1
-        ends = timezone.now() + LEASE
-        if unclaimed.update(lease=delivery.lease, attempts=delivery.attempts, ready_at=ends):
-            return delivery
-    return None
-
-
-def renew_lease(delivery: Delivery) -> None:
-    _still_leased(delivery).update(ready_at=timezone.now() + LEASE)
-
-
-def _still_leased(delivery: Delivery) -> QuerySet[Delivery]:
-    return Delivery.objects.filter(pk=delivery.pk, lease=delivery.lease)
+    return claim_first(due_deliveries().select_related("reply").order_by("ready_at", "pk"))
 
 
 def _release(delivery: Delivery, **outcome: object) -> bool:
-    return bool(_still_leased(delivery).update(lease=None, changed_at=timezone.now(), **outcome))
+    return bool(delivery.still_leased().update(lease=None, changed_at=timezone.now(), **outcome))
 
 
 @transaction.atomic

@@ -4,13 +4,11 @@ import logging
 import smtplib
 import threading
 from email.utils import formataddr
-from functools import partial
 
 from django.core.mail import EmailMessage
 
 from triage.background import in_background_if_free
 from triage.errors import Refused
-from triage.heartbeat import heartbeat
 from triage.logs import log_without_message
 from triage.mail.connections import smtp_session
 from triage.mail.models import Mailbox
@@ -27,20 +25,13 @@ _sending = threading.BoundedSemaphore(1)
 
 def send_in_background() -> None:
     """On one thread of its own, because a slow server would keep a worker from live tickets."""
-    in_background_if_free(_send_or_log, seats=_sending, name="replies")
-
-
-def _send_or_log() -> None:
-    try:
-        send_due()
-    except Exception as error:
-        log_without_message(logger, error)
+    in_background_if_free(send_due, seats=_sending, name="replies")
 
 
 def send_due() -> None:
     while delivery := outbox.claim_next():
         try:
-            with heartbeat(partial(outbox.renew_lease, delivery), every=outbox.LEASE / 3):
+            with delivery.keeping_lease():
                 _send(delivery)
         except Exception as error:
             cause, is_final = _explain(error)

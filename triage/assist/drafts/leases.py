@@ -1,17 +1,15 @@
-"""The drafts that are owed. A claim is a conditional update; its lease is the right to record."""
+"""The drafts that are owed, and what the worker that holds one may record."""
 
-import uuid
 from collections.abc import Collection
-from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from triage.assist.drafts.models import Draft
+from triage.leases import claim_first
 from triage.tickets.models import Ticket
 
-LEASE = timedelta(seconds=15)
 SOURCE_DELETED = "A ticket that the model had read has been deleted. Ask again."
 
 
@@ -25,24 +23,14 @@ def due_drafts() -> QuerySet[Draft]:
 
 
 def claim_next() -> Draft | None:
-    while draft := due_drafts().select_related("ticket", "agent").first():
-        unclaimed = due_drafts().filter(pk=draft.pk, attempts=draft.attempts)
-        draft.lease, draft.attempts = uuid.uuid4(), draft.attempts + 1
-        ends = timezone.now() + LEASE
-        if unclaimed.update(lease=draft.lease, attempts=draft.attempts, ready_at=ends):
-            return draft
-    return None
-
-
-def renew_lease(draft: Draft) -> None:
-    _still_leased(draft).update(ready_at=timezone.now() + LEASE)
+    return claim_first(due_drafts().select_related("ticket", "agent"))
 
 
 def record(draft: Draft, *, drew_on: Collection[int] = (), **fields: object) -> None:
     """An erasure finds a draft by `drew_on`. One that came before this record is caught here."""
     with transaction.atomic():
         if Ticket.objects.filter(pk__in=drew_on).count() == len(drew_on):
-            if not _still_leased(draft).update(**fields):
+            if not draft.still_leased().update(**fields):
                 raise LeaseLost
             draft.drew_on.add(*drew_on)
             return
@@ -52,7 +40,3 @@ def record(draft: Draft, *, drew_on: Collection[int] = (), **fields: object) -> 
 
 def finish(draft: Draft, **fields: object) -> None:
     record(draft, drew_on=(), ready_at=None, lease=None, **fields)
-
-
-def _still_leased(draft: Draft) -> QuerySet[Draft]:
-    return Draft.objects.filter(pk=draft.pk, lease=draft.lease)

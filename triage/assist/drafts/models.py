@@ -5,14 +5,17 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from triage.leases import Leased
 from triage.tickets.models import Ticket
 
 MAX_INSTRUCTION_LENGTH = 500
 LATE_AFTER = timedelta(seconds=20)
 
 
-class Draft(models.Model):
+class Draft(Leased):
     """One turn of an agent's conversation with the chat model about a ticket."""
+
+    LEASE = timedelta(seconds=15)
 
     ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="reply_drafts")
     agent = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -25,8 +28,6 @@ class Draft(models.Model):
         db_index=True,
         help_text="When it was asked for, or the end of a lease. Empty once written or failed.",
     )
-    lease = models.UUIDField(null=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
 
     text = models.TextField(blank=True)
     is_cut_off = models.BooleanField(default=False)

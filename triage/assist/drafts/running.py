@@ -3,13 +3,11 @@
 import logging
 import threading
 from contextlib import suppress
-from functools import partial
 
 from triage.assist.drafts import leases
 from triage.assist.drafts.models import Draft
 from triage.assist.drafts.writing import Writer
 from triage.background import in_background_if_free
-from triage.heartbeat import heartbeat
 from triage.logs import log_without_message
 
 logger = logging.getLogger(__name__)
@@ -23,20 +21,12 @@ _threads = threading.BoundedSemaphore(MAX_THREADS)
 def write_in_background() -> None:
     """On threads of their own, because a slow model would keep a worker from live tickets."""
     for _ in leases.due_drafts().values("pk")[:MAX_THREADS]:
-        in_background_if_free(_write_or_log, seats=_threads, name="drafts")
-
-
-def _write_or_log() -> None:
-    try:
-        write_due()
-    except Exception as error:
-        log_without_message(logger, error)
+        in_background_if_free(write_due, seats=_threads, name="drafts")
 
 
 def write_due() -> None:
     while draft := leases.claim_next():
-        renew = partial(leases.renew_lease, draft)
-        with suppress(leases.LeaseLost), heartbeat(renew, every=leases.LEASE / 3):
+        with suppress(leases.LeaseLost), draft.keeping_lease():
             _write(draft)
 
 

@@ -1,6 +1,6 @@
 """Embeds the passages and saved replies that are new or changed, or by another encoder."""
 
-import time
+from collections.abc import Iterator
 
 from django.db import transaction
 from django.db.models import Q
@@ -8,6 +8,7 @@ from django.db.models import Q
 from triage.assist.knowledge.finding import REPLY_WORDING, sketched_replies
 from triage.assist.knowledge.models import Passage, ReplySketch
 from triage.assist.knowledge.queries import current_encoder, sketch_of
+from triage.batches import repeat
 from triage.celery import app
 from triage.replies.models import SavedReply
 
@@ -18,21 +19,22 @@ BATCH = 50
 
 @app.task(name="triage.embed_knowledge")
 def embed_knowledge() -> None:
-    if not (encoder := current_encoder()):
-        return
-    turn_ends = time.monotonic() + TURN_SECONDS
+    if encoder := current_encoder():
+        steps = _embed_each(encoder)
+        repeat(lambda: next(steps, None), seconds=TURN_SECONDS, pause=0)
+
+
+def _embed_each(encoder: str) -> Iterator[int]:
     stale = SavedReply.objects.exclude(pk__in=sketched_replies(encoder))
     for pk, wording in stale.values_list("pk", REPLY_WORDING)[:BATCH]:
         _keep(ReplySketch(reply_id=pk, wording=wording, encoder=encoder, sketch=sketch_of(wording)))
-        if time.monotonic() > turn_ends:
-            return
+        yield pk
     # Two ranges can use the index, which "not equal" cannot.
     for passage in Passage.objects.filter(Q(encoder__lt=encoder) | Q(encoder__gt=encoder))[:BATCH]:
         # An edit replaces the row, so this never stores the sketch of an older text.
         sketch = sketch_of(passage.wording)
         Passage.objects.filter(pk=passage.pk).update(encoder=encoder, sketch=sketch)
-        if time.monotonic() > turn_ends:
-            return
+        yield passage.pk
 
 
 @transaction.atomic
