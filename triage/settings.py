@@ -83,7 +83,7 @@ else:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# Celery only wakes workers. The work is in the database, so a lost message costs one sweep.
+# Celery only wakes workers. The work is in the database, so a lost message costs one poll.
 
 REDIS_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"

@@ -77,7 +77,5 @@ def _unavailable(request: HttpRequest, outage: str) -> HttpResponse:
         message = f"{outage} Try again shortly. With an external_id it is safe to retry."
         return JsonResponse({"errors": [_error(None, message)]}, status=503, headers=headers)
     # Without the request, whose user and session are in the database.
-    page = render_to_string(
-        "503.html", {"outage": outage, "is_repeatable": request.method == "GET"}
-    )
+    page = render_to_string("503.html", {"outage": outage, "is_get": request.method == "GET"})
     return HttpResponse(page, status=503, headers=headers)

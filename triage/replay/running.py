@@ -58,7 +58,7 @@ def is_replay_due() -> bool:
 
 
 def replay_in_background() -> None:
-    """On a thread of its own, because a task would keep the only worker from live tickets."""
+    """On a thread of its own, because a task would hold up the other chores."""
     in_background_if_free(run_next_replay, seats=_running, name="replay")
 
 

@@ -24,7 +24,7 @@ _sending = threading.BoundedSemaphore(1)
 
 
 def send_in_background() -> None:
-    """On one thread of its own, because a slow server would keep a worker from live tickets."""
+    """On one thread of its own, because a slow server would hold up the other chores."""
     in_background_if_free(send_due, seats=_sending, name="replies")
 
 

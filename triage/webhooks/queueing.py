@@ -17,7 +17,7 @@ from triage.webhooks.news import MAY_BE_NEWS, News, news_in, news_of, real_ticke
 
 logger = logging.getLogger(__name__)
 
-# For each turn, which in production keeps a worker from live tickets.
+# For each turn, which in production holds up the other chores.
 EVENTS_SKIMMED = 5000
 EVENTS_READ = 300
 INCIDENTS_READ = 10

@@ -19,7 +19,7 @@ LONGEST_REST = timedelta(hours=1)
 
 
 def send_in_background() -> list[threading.Thread]:
-    """A task that waited for a receiver would keep the only worker from live tickets."""
+    """A task that waited for a receiver would hold up every other chore."""
     return [in_background(partial(send_due, pk), name="webhook") for pk in webhooks_with_work()]
 
 

@@ -19,7 +19,7 @@ _threads = threading.BoundedSemaphore(MAX_THREADS)
 
 
 def write_in_background() -> None:
-    """On threads of their own, because a slow model would keep a worker from live tickets."""
+    """On threads of their own, because a slow model would hold up the other chores."""
     for _ in leases.due_drafts().values("pk")[:MAX_THREADS]:
         in_background_if_free(write_due, seats=_threads, name="drafts")
 
