@@ -26,6 +26,11 @@ def multipart(kind, *parts, headers=""):
     )
 
 
+def nested(levels):
+    level = b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n"
+    return b"".join(level % (n, n) for n in range(levels))
+
+
 def test_a_plain_mail_is_read():
     read = read_mail(
         mail(
@@ -63,6 +68,12 @@ def test_the_text_of_an_html_mail_is_its_body():
 )
 def test_sloppy_html_loses_no_text(start):
     assert with_headers("Content-Type: text/html", f"{start}<p>End".encode()).body.endswith("End")
+
+
+@pytest.mark.parametrize("start", ["<div>a" * 300, "<!-- Never closed"], ids=["deep", "comment"])
+def test_html_that_cannot_be_read_to_its_end_is_marked_as_shortened(start):
+    read = with_headers("Content-Type: text/html", f"<p>Start</p>{start}<p>End".encode())
+    assert (read.body[:5], read.is_shortened) == ("Start", True)
 
 
 @pytest.mark.parametrize(("plain", "body"), [(b"Plain", "Plain"), (b" ", "Rich")])
@@ -207,13 +218,27 @@ def test_a_bounce_in_plain_text_is_one_too():
         b"Content-Type: message/rfc822\n\n" + mail(GERMAN),
         b"Content-Type: application/octet-stream; name=a.eml\nContent-Transfer-Encoding: base64\n\n"
         + base64.b64encode(mail(GERMAN)),
+        b"Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
+        + base64.b64encode(mail(GERMAN)),
     ],
-    ids=["as a message", "as a file"],
+    ids=["as a message", "as a file", "as an encoded message"],
 )
 def test_a_forwarded_mail_is_the_body(enclosed):
     read = read_mail(multipart("mixed", b"\n", enclosed))
     assert read.body.endswith(f"From: Pat Doe <pat@example.com>\nSubject: Invoice\n\n{GERMAN}")
     assert read_mail(read.attachments[0].content).body == GERMAN
+
+
+def test_forwards_without_end_are_kept_as_one_file():
+    read = read_mail(b"Content-Type: message/rfc822\n\n" * 2000 + b"\nStill here")
+    assert [each.content[-10:] for each in read.attachments] == [b"Still here"]
+
+
+def test_a_forwarded_mail_is_kept_byte_for_byte_however_broken():
+    broken = "Subject: Folded\n\tonce\nContent-Type: multipart/mixed; boundary=Z\n\nGrüße".encode()
+    read = read_mail(multipart("mixed", b"Content-Type: message/rfc822\n\n" + broken))
+    assert read.body.endswith("Subject: Folded once\n\nGrüße")
+    assert read.attachments[0].content == broken
 
 
 @pytest.mark.parametrize(
@@ -236,7 +261,7 @@ def test_a_long_body_is_cut_between_characters():
     [
         b"Subject: Odd\nContent-Type: multipart/mixed\n\nStill here",
         b"Subject: Odd\nContent-Type: multipart/mixed; boundary=B\n\nStill here",
-        b"Subject: Odd\n" + b"Content-Type: message/rfc822\n\n" * 2000 + b"Still here",
+        b"Subject: Odd\n" + nested(2000) + b"Still here",
         b"\xef\xbb\xbf\r\nSubject: Odd\nDate: 31 Feb 99999999999 25:00\n\nStill\0 here",
     ],
     ids=["no boundary", "unused boundary", "nested without end", "a BOM, a bad date and a NUL"],
@@ -251,7 +276,7 @@ def test_a_malformed_mail_keeps_its_text(raw):
     [
         multipart("mixed", *[b"\nHello"] * 1001, headers="Subject: Odd\n"),
         b"Subject: Odd\n\nHello" + b"\n" * 500_001,
-        b"Subject: Odd\n" + b"Content-Type: message/rfc822\n\n" * 31 + b"\nHello",
+        b"Subject: Odd\n" + nested(31) + b"\nHello",
         mail(
             "Hello",
             subject="Odd",
@@ -297,6 +322,7 @@ OUTLOOK = "From: Help <help@example.com>\nSent: 4 January 2027\nTo: Pat\nSubject
         f"Still wrong.\n\n{WROTE.replace(' wrote', chr(10) + 'wrote')}\n> Is it fixed?",
         f"Still wrong.\n\n{WROTE}\nIs it fixed?",
         f"{WROTE}\n> Is it fixed?\n\nStill wrong.",
+        f"{WROTE}\n\n\n\n> Is it fixed?\n\nStill wrong.",
         f"Still wrong.\n\n{'_' * 32}\n{OUTLOOK}\n\nIs it fixed?",
         f"Still wrong.\n\n-----Original Message-----\n{OUTLOOK}\n\nIs it fixed?",
         "Still wrong.\n\nAm 04.01.2027 um 09:12 schrieb Help <help@example.com>:\n> Is it fixed?",
@@ -312,6 +338,7 @@ def test_the_quoted_mail_is_taken_from_a_reply(text):
     [
         f"See below.\n\n{WROTE}\n> Which card?\nVisa.\n> Which day?\nMonday.",
         f"See this.\n\n---------- Forwarded message ---------\n{OUTLOOK}\n\nYour card is fine.",
+        f"See below.\n\n{WROTE}\n\n\n\n> Which card?\nVisa.\n> Which day?\nMonday.",
         f"{WROTE}\n> Only a quote",
         "Hello.\nOn the form I wrote:\nplease call me",
         "I tried:\n- a restart\n    indented code\n\nThanks,\nPat\n\nPS: it is urgent",

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from triage.mail.parsing.charsets import decode_text
 from triage.mail.parsing.headers import Lenient, decode_words, person_in
-from triage.mail.parsing.html import MAX_HTML, text_of_html, without_pictures
+from triage.mail.parsing.html import read_html
 from triage.text import storable
 
 MAX_FILE_NAME = 200
@@ -79,9 +79,8 @@ class Contents:
     def _add_text(self, part: Message) -> None:
         text = decode_text(bytes_in(part), part.get_content_charset())
         if part.get_content_type() == "text/html":
-            html = without_pictures(text)
-            self.is_shortened |= len(html) > MAX_HTML
-            text = storable(text_of_html(html))
+            text, is_whole = read_html(text)
+            self.is_shortened |= not is_whole
         if text.strip():
             self.texts.append(text.replace("\r\n", "\n").strip("\n").rstrip())
 
@@ -106,6 +105,11 @@ def parse(raw: bytes, allowance: Allowance) -> Message:
                 raise TooManyPieces
             super().attach(payload)
 
+        def get_content_maintype(self) -> str:
+            """Keeps a forward as a file. The parser would neither decode it nor keep its bytes."""
+            is_forward = self.get_content_type() == "message/rfc822"
+            return "application" if is_forward else super().get_content_maintype()
+
     return message_from_bytes(raw, Part, policy=Lenient(max_line_length=None))
 
 
@@ -116,7 +120,7 @@ def contents_of(message: Message) -> Contents:
 
 
 def text_with_forwards(contents: Contents) -> str:
-    """Forwards share an allowance: encoded as files, they hide their lines and parts."""
+    """Forwards share an allowance, since their lines and parts show only once they are opened."""
     levels = FORWARDS_WITHIN_FORWARDS
     return _text_of(contents, levels, Allowance(MAX_LINES * levels, MAX_PARTS * levels))
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from itertools import dropwhile
+from itertools import dropwhile, islice
 
 from mailparser_reply import EmailMessage  # type: ignore[import-untyped]
 
@@ -19,7 +19,7 @@ def without_quotes(text: str) -> str:
     above, below = lines[:start], lines[end:]
     if FORWARDED.search("\n".join(above[-3:])):
         return text
-    if any(map(_is_quoted, below[:3])):
+    if any(map(_is_quoted, islice(filter(str.strip, below), 3))):
         # What follows the quote is a signature, or the whole answer.
         after = list(dropwhile(_is_quoted_or_blank, below))
         if any(map(_is_quoted, after)):
