@@ -1,5 +1,9 @@
 import hashlib
+import math
 from typing import Any
+
+# pydantic cannot write back what is much deeper.
+MAX_JSON_DEPTH = 64
 
 
 def storable(text: str) -> str:
@@ -7,14 +11,19 @@ def storable(text: str) -> str:
     return text.replace("\0", "").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def storable_json(value: Any) -> Any:
+def storable_json(value: Any, levels: int = MAX_JSON_DEPTH) -> Any:
+    """Python reads 1e999 as infinity, which JSON cannot say. It becomes null."""
     match value:
         case str():
             return storable(value)
+        case float() if not math.isfinite(value):
+            return None
+        case list() | dict() if not levels:
+            raise RecursionError(f"it is nested deeper than {MAX_JSON_DEPTH} levels.")
         case list():
-            return [storable_json(item) for item in value]
+            return [storable_json(item, levels - 1) for item in value]
         case dict():
-            return {storable(key): storable_json(item) for key, item in value.items()}
+            return {storable(key): storable_json(item, levels - 1) for key, item in value.items()}
         case _:
             return value
 

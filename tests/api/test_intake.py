@@ -105,7 +105,7 @@ def test_awkward_tickets_are_stored_and_judged(api, service, sent, stored):
         (b"", None, "not JSON"),
         (b'{"body": "caf\xe9"}', None, "UTF-8"),
         (b'{"body": "x", "metadata": {"a": NaN}}', None, "NaN"),
-        (b'{"body": "x", "metadata": {"a": 1e999}}', "metadata", "Out of range"),
+        (b'{"body": "x", "metadata": {"a": 1e999}}', "metadata", "too large"),
         (b"[" * 100_000, None, "20 levels"),
     ],
     ids=lambda value: repr(value)[:30],

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from judgments import BackendUnavailable
 from tests.support.desk import Api
 from tests.support.installation import eventually
 from triage.tickets.models import Ticket
@@ -78,3 +79,25 @@ def test_missing_models_are_fetched_while_the_caller_is_told_to_come_back(caller
     response = caller.post(REQUEST, PATH)
     assert (response.status_code, response["Retry-After"]) == (503, "5")
     eventually(lambda: caller.post(REQUEST, PATH).status_code == 200)
+
+
+def test_models_that_cannot_be_loaded_are_no_server_error(caller, local_models, monkeypatch):
+    def fail(*_):
+        raise BackendUnavailable("Could not prepare the model.")
+
+    monkeypatch.setattr(local_models, "ask", fail)
+    response = caller.post(REQUEST, PATH)
+    assert (response.status_code, response["Retry-After"]) == (503, "5")
+
+
+@pytest.mark.parametrize("path", [PATH, "/api/v1/criteria/"])
+@pytest.mark.parametrize(
+    "wording",
+    ["[1e999]", *("[" * n + "]" * n for n in (60, 300))],
+    ids=["huge", "deep", "too deep"],
+)
+def test_wording_that_cannot_be_written_back_is_no_server_error(api, local_models, path, wording):
+    sent = REQUEST if path == PATH else api.get(path).json()
+    questions = sent["questions"] | {"extra": {"type": "score", "criteria": ["Low", "WORDING"]}}
+    body = json.dumps(sent | {"questions": questions}).replace('"WORDING"', wording)
+    assert api.post(body.encode(), path).status_code < 500

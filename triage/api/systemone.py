@@ -1,6 +1,7 @@
 """Serves the local backend over the System One protocol, whose errors have their own shape."""
 
 import json
+import logging
 import uuid
 from collections.abc import Callable
 from typing import Any
@@ -12,13 +13,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView, exception_handler
 
-from judgments import InvalidRequest, Result, State
+from judgments import BackendUnavailable, InvalidRequest, Result, State
 from judgments.questions import QuestionMap, describe_faults
 from judgments.systemone import DEFAULT_MODEL, REQUEST_ID_HEADER
 from triage.api.parsing import MEGABYTE, read_json
 from triage.api.schema import QUESTIONS
 from triage.backends import get_local_backend, prepare_in_background
-from triage.text import storable_json
+from triage.text import MAX_JSON_DEPTH, storable_json
+
+logger = logging.getLogger(__name__)
 
 MAX_QUESTIONS = 100
 RELEASE_DATE = "2027-01-01"
@@ -97,14 +100,18 @@ class SystemOneView(_ProtocolView):
         try:
             asked = _Request.model_validate(storable_json(read_json(request, limit=2 * MEGABYTE)))
         except RecursionError:
-            raise ParseError("The JSON is nested too deeply.") from None
+            raise ParseError(f"The JSON is nested deeper than {MAX_JSON_DEPTH} levels.") from None
         if asked.model not in _model_names():
             raise ParseError(f"Unknown model. Use one of: {', '.join(_model_names())}.")
         backend = get_local_backend()
         if not backend.is_prepared:
             prepare_in_background()
             raise _NotReady
-        return Response(backend.ask(asked.state, asked.questions).model_dump())
+        try:
+            return Response(backend.ask(asked.state, asked.questions).model_dump())
+        except BackendUnavailable as error:  # Its words name the server's folders.
+            logger.warning("%s", error)
+            raise _NotReady("The models cannot be loaded. The server's log says why.") from None
 
 
 class ModelsView(_ProtocolView):

@@ -41,7 +41,10 @@ def _metadata(value: object) -> object:
         raise ValueError(
             f"Metadata is nested deeper than the limit of {MAX_METADATA_DEPTH} levels."
         )
-    compact = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    try:
+        compact = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    except ValueError:
+        raise ValueError("Metadata has NaN or a number too large. Write it as text.") from None
     if len(compact.encode(errors="replace")) > MAX_METADATA_BYTES:
         raise ValueError("Metadata is over the limit of 64 KB.")
     return storable_json(value or {})
