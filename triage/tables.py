@@ -18,6 +18,7 @@ MAX_CELL = 16 * 2**20
 BYTES_SAMPLED = 200_000
 WESTERN = "Windows-1252"
 NOT_ONE_ENCODING = "The file is not text in one encoding. Save it as CSV in UTF-8."
+OTHER_ENCODING = "it is in another encoding than the rest. Save the file in UTF-8."
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 # With any apostrophes before it, so that text which already looks escaped comes back as it was.
@@ -138,6 +139,9 @@ class _Lines:
         return self
 
     def __next__(self) -> str:
+        if self.taken and self._again:
+            # A quote was open here before, and reading on would end in the same failure.
+            raise csv.Error("a quote is never closed")
         self.taken.append(self._again.popleft() if self._again else next(self._unread))
         return self.taken[-1][1]
 
@@ -166,6 +170,6 @@ def _rows(lines: _Lines, width: int, dialect: dict[str, Any]) -> Iterator[Row]:
         elif is_astray and len(cells) < width:
             fault = "it has too few cells, and may be the rest of the row above."
         elif is_undecoded(text):
-            fault = "it is in another encoding than the rest. Save the file in UTF-8."
+            fault = OTHER_ENCODING
         is_astray = is_astray and bool(fault)
         yield Row(lines.taken[0][0], (cells + [""] * width)[:width], fault)

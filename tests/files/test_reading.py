@@ -2,16 +2,21 @@
 
 import io
 import json
+import math
 import zipfile
 from datetime import UTC, datetime
+from itertools import count
 from zoneinfo import ZoneInfo
 
 import pytest
 from django.core.management import CommandError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from openpyxl import Workbook
 
 from tests.support.desk import published
 from tests.support.files import column, on_wire, run_import, saved
+from triage import tables
 from triage.errors import Refused
 from triage.files.dates import read_date
 from triage.files.models import Chunk, Import
@@ -92,6 +97,16 @@ def test_json_lines_may_nest_and_vary(load):
     assert "Line 2: It is not one JSON object." in said
 
 
+def test_nan_in_json_is_an_empty_cell(load):
+    row = dict.fromkeys(["id", "subject", "requester", "tags", "score"], math.nan)
+    rows = [row | {"body": body, "sums": [math.nan, math.inf]} for body in "AB"]
+    load("\n".join(map(json.dumps, rows)), name="t.jsonl")
+    load('body,metadata\nC,"{""sums"": [NaN, Infinity]}"\n')
+    assert on_wire("body", "external_id", "subject", "requester", "tags", "metadata") == [
+        [body, None, "", "", [], {"sums": [None, "Infinity"]}] for body in "ABC"
+    ]
+
+
 def test_mail_files_keep_sender_date_and_id(load):
     mail = "From: Pat <p@a.example>\nSubject: {0}\nMessage-ID: <{0}@a>\n"
     mail += "Date: Sat, 18 Jul 2026 11:10:00 +0200\n\n{1}From here on.\n"
@@ -144,12 +159,27 @@ def test_an_unknown_department_is_named_with_its_count_and_can_be_created_or_map
         "2026-07-18 04:10:00 -0500",
         "July 18th, 2026 at 9:10am",
         "Sat, 18 Jul 2026 05:10:00 EDT",
+        "Jul 17, 2026 9:10 PM -1200",
+        "Jul 18, 2026 12:10 PM GMT+3",
+        "Sat Jul 18 2026 11:10:00 GMT+0200 (Central European Summer Time)",
         "46221.381944444",
         "1784365800",
     ],
 )
 def test_dates_are_read_as_they_are_written(text):
     assert read_date(text, order="day-first", zone=UTC) == NINE_TEN
+
+
+@pytest.mark.parametrize(
+    ("time", "hour"), [("5:10 PM EDT", 21), ("12:10 a.m. PST", 8), ("9:10:00pm CEST", 21)]
+)
+def test_the_half_of_the_day_counts_before_a_zones_name(time, hour):
+    assert read_date(f"Jul 18, 2026 {time}", order=None, zone=UTC) == NINE_TEN.replace(hour=hour)
+
+
+def test_an_offset_that_postgresql_lacks_stops_no_import(load):
+    load("body,created,solved,status\nA,2026-07-19T05:10+20:00,2026-07-19T05:10+20:00,solved\n")
+    assert column("created_at") == column("resolved_at") == [NINE_TEN]
 
 
 def test_a_date_without_a_zone_is_on_the_teams_clock():
@@ -190,6 +220,16 @@ def test_a_bad_row_is_listed_with_its_line_and_cause_and_the_others_load(load, r
     assert column("body") == ["A", "A", "B", "B"]
 
 
+def test_a_stray_quote_in_every_row_does_not_have_the_file_read_for_each(tmp_path, monkeypatch):
+    calls, take = count(), tables._Lines.__next__
+    monkeypatch.setattr(tables._Lines, "__next__", lambda lines: (next(calls), take(lines))[1])
+    path = saved(tmp_path, "subject,body\n" + '27","Broken\n' * 200 + 'Hi,"Two\nlines"\n')
+    *bad, good = tables.read_table(path, known=["subject"]).rows
+    assert [row.line for row in bad if "Check its quotes" in row.fault] == [*range(2, 202)]
+    assert good.cells == ["Hi", "Two\nlines"]
+    assert next(calls) < 1000
+
+
 def test_one_bad_row_among_ten_thousand_stops_no_other(load):
     said = load(
         "id,body\n" + "".join(f"{n},{'Hi' * (n != 6000)}\n" for n in range(10_000)), "--history"
@@ -215,6 +255,19 @@ def test_the_same_file_under_another_mapping_adds_nothing(load, mapping):
     assert "0 tickets added, 3 already here." in load(content, "--column", mapping)
     run_import("--undo", Import.objects.earliest("pk").pk)
     assert "3 tickets added" in load(content, "--column", "note=body")
+
+
+def test_a_common_text_does_not_have_each_batch_fetch_its_earlier_copies(load):
+    def month(number):
+        return "id,subject\n" + "".join(f"{number}-{n},Missed call\n" for n in range(20))
+
+    load(month(1), "--history")
+    with CaptureQueriesContext(connection) as queries:
+        assert "20 tickets added" in load(month(2), "--history")
+    (sql,) = (q["sql"] for q in queries if 'AS "fingerprint"' in q["sql"])
+    with connection.cursor() as cursor:
+        cursor.execute(sql)
+        assert len(cursor.fetchall()) == 0
 
 
 def test_an_id_with_other_content_is_listed_unless_it_has_another_source(load):

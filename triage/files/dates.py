@@ -16,8 +16,11 @@ _PART = r"(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
 _WRITTEN = re.compile(
     rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+)?{_PART}[-/., ]+{_PART}[-/., ]+(\d{{1,4}})"
     r"(?:[t, ]+(?:at )?(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,]\d+)?)?"
-    r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?P<utc>z|utc|gmt)?(?P<offset>[+-]\d\d:?\d\d)?)?",
+    r" ?(?P<utc>z|utc|gmt)?(?:(?P<sign>[+-])(?P<ahead>\d\d?:\d\d|\d{4}|\d\d?))?(?: \(.*\))?)?",
     re.ASCII,
+)
+_TWELVE_HOUR = re.compile(
+    r"(?<![\d:.])(\d\d?)([:.]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?) ?([ap])\.?m(?![a-z])\.?", re.ASCII
 )
 _YEAR_LAST = re.compile(r"(?:[a-z]+[., ]+)?(\d\d?)[-/. ]+(\d\d?)[-/. ]+\d\d", re.ASCII | re.I)
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?", re.ASCII)
@@ -33,11 +36,11 @@ def orders_that_fit(text: str) -> list[DateOrder]:
 
 
 def read_date(text: str, *, order: DateOrder | None, zone: tzinfo) -> datetime:
-    """One that names no time zone is in `zone`."""
+    """One that names no time zone is in `zone`. In UTC, as PostgreSQL refuses some offsets."""
     with suppress(ValueError, OverflowError):
         moment = _parse(" ".join(text.split()), order)
         if moment.year in YEARS:
-            return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+            return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
     raise Refused(f"“{text[:40]}” is not a date. Write it as 2026-07-18 09:10.")
 
 
@@ -48,9 +51,16 @@ def _parse(text: str, order: DateOrder | None) -> datetime:
         return datetime.fromtimestamp(int(match[1]), UTC)
     with suppress(ValueError):
         return datetime.fromisoformat(text)
-    if match := _WRITTEN.fullmatch(text.lower()):
+    # Here, because the parser of mail dates would take “PM” for a time zone.
+    text = _TWELVE_HOUR.sub(_on_24_hour_clock, text.lower())
+    if match := _WRITTEN.fullmatch(text):
         return datetime.fromisoformat(f"{_day(match, order)}T{_time(match)}")
     return parsedate_to_datetime(text)
+
+
+def _on_24_hour_clock(time: re.Match[str]) -> str:
+    hour, rest, half = time.groups()
+    return f"{int(hour) % 12 + 12 * (half == 'p')}{rest}"
 
 
 def _day(match: re.Match[str], order: DateOrder | None) -> str:
@@ -68,8 +78,8 @@ def _day(match: re.Match[str], order: DateOrder | None) -> str:
 
 
 def _time(match: re.Match[str]) -> str:
-    hour = int(match["hour"] or 0)
-    if match["half"]:
-        hour = hour % 12 + 12 * (match["half"] == "p")
-    zone = match["offset"] or ("Z" if match["utc"] else "")
-    return f"{hour:02}:{match['minute'] or '00'}:{match['second'] or '00'}{zone}"
+    clock = ":".join((match[part] or "").zfill(2) for part in ("hour", "minute", "second"))
+    if match["sign"]:
+        hours, colon, minutes = match["ahead"].partition(":")
+        return f"{clock}{match['sign']}{hours.zfill(2)}{colon}{minutes}"
+    return f"{clock}Z" if match["utc"] else clock

@@ -1,6 +1,5 @@
 """Tells a file's format by its content and name, and opens it."""
 
-import json
 import mailbox
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -9,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from triage.errors import Refused
-from triage.files.records import MAX_COLUMNS, Record, Sheet, sheet_of
+from triage.files.records import MAX_COLUMNS, Record, Sheet, as_sentence, parse_json, sheet_of
 from triage.files.workbooks import read_workbook
 from triage.mail.parsing import MAX_MAIL_BYTES, read_mail
-from triage.tables import encoding_of, is_undecoded, lines_of, read_table
+from triage.tables import OTHER_ENCODING, encoding_of, is_undecoded, lines_of, read_table
 from triage.text import storable
 
 LINES_SAMPLED = 1000
@@ -75,11 +74,9 @@ def _objects(path: Path, encoding: str) -> Iterator[Record]:
     for number, line in enumerate(lines_of(path, encoding), start=1):
         if not line.strip():
             continue
-        try:
-            cells = None if is_undecoded(line) else json.loads(line, strict=False)
-        except (ValueError, RecursionError):
-            cells = None
-        if isinstance(cells, dict):
+        if is_undecoded(line):
+            yield Record(number, {}, as_sentence(OTHER_ENCODING))
+        elif isinstance(cells := parse_json(line), dict):
             yield Record(number, {storable(name): cell for name, cell in cells.items()})
         else:
             yield Record(number, {}, "It is not one JSON object.")

@@ -30,16 +30,16 @@ def measure(file: Import) -> None:
     """Leaves the state as it is while it has to wait. The next run tries again."""
     is_local = settings.BACKEND == "local"
     is_ready = not (awaits_models() or awaits_first_fit()) if is_local else _are_checks_judged(file)
-    if is_ready and _train(file, share=READING_SHARE):
+    if is_ready and _train(file):
         state = Import.State.STUDYING if is_local and _unread() else Import.State.DONE
         move_on(file, state, stored_result=_result())
 
 
 def study(file: Import) -> None:
     """Reads the history that the first fit left out, and learns again."""
-    unread = _unread() if settings.BACKEND == "local" else []
     if awaits_models():
         return
+    unread = _unread() if settings.BACKEND == "local" else []
     begun = file.progress
     for start in range(0, len(unread), BATCH):
         give_way(seconds=LONGEST_PAUSE)
@@ -49,9 +49,9 @@ def study(file: Import) -> None:
         move_on(file, Import.State.DONE, stored_result=_result())
 
 
-def _train(file: Import, *, share: float) -> bool:
+def _train(file: Import) -> bool:
     def show(progress: float) -> None:
-        still_leased(file).update(progress=progress * share)
+        still_leased(file).update(progress=progress * READING_SHARE)
         give_way(seconds=LONGEST_PAUSE)
 
     return train_once(on_progress=show)

@@ -1,5 +1,6 @@
 """A file of any format as named columns and a stream of records."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any, NamedTuple
@@ -48,6 +49,14 @@ def column_names(header: Iterable[str]) -> list[str]:
 
 def as_sentence(fault: str) -> str:
     return fault[:1].upper() + fault[1:]
+
+
+def parse_json(text: str) -> Any:
+    """None for what is not JSON. Python's tools write NaN for a cell that has no value."""
+    try:
+        return json.loads(text, strict=False, parse_constant=lambda x: None if x == "NaN" else x)
+    except (ValueError, RecursionError):
+        return None
 
 
 def text_of(cell: Any) -> str:

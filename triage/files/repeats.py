@@ -35,6 +35,9 @@ def _with_new_content(file: Import, entries: list[Entry]) -> list[Entry]:
         text_digest__in={entry.submission.text_digest for entry in entries},
         pk__lte=file.last_earlier_ticket or 0,
     )
+    if all(ids := {entry.submission.external_id for entry in entries}):
+        # A desk may have thousands of tickets that all say “Missed call”.
+        earlier = earlier.filter(external_id__in=ids)
     # Not the fingerprint for an export: an assignee that cannot be kept changes the metadata.
     is_own = is_own_export(file.plan.columns)
     fields = ("text_digest" if is_own else "fingerprint", "external_id", "created_at", "source")

@@ -19,7 +19,7 @@ from triage.files.columns import ANSWER, EXTRA, SKIP, is_own_export
 from triage.files.dates import read_date
 from triage.files.models import Import
 from triage.files.plans import NO_LABEL
-from triage.files.records import Record, text_of
+from triage.files.records import Record, parse_json, text_of
 from triage.files.values import MISSING, PRIORITIES, STATUSES, plain_value, spellings_of
 from triage.intake.priors import Prior, Said
 from triage.intake.submission import FlawedSubmission, Submission, read_submission
@@ -198,7 +198,4 @@ def _metadata(cells: Cells) -> dict[str, Any]:
 
 def _decoded(cell: Any) -> Any:
     """A table holds a list or an object as JSON."""
-    try:
-        return json.loads(cell) if isinstance(cell, str) and cell[0] in "[{" else cell
-    except (ValueError, RecursionError):
-        return cell
+    return parse_json(cell) if isinstance(cell, str) and cell[0] in "[{" else cell
