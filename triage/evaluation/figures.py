@@ -1,5 +1,6 @@
 """The figures for one question, from judged rows."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ def measure(
         threshold = certify(*_outcomes(key, held_out), target=target)
     else:
         threshold = metrics.hindsight_threshold(confidences, wrong, target=target)
-    bar = 2 if threshold is None else max(threshold, 0)
+    bar = math.inf if threshold is None else max(threshold, 0)
     routed = [
         each for each, confidence in zip(wrong, confidences, strict=True) if confidence >= bar
     ]

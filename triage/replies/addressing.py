@@ -58,12 +58,10 @@ def mailbox_for(ticket: Ticket) -> Mailbox:
 def _recipient(ticket: Ticket) -> str:
     """Whoever began the ticket. Nobody can turn its replies to themselves by writing to it."""
     first = ticket.mails.filter(follow_up=None).first()
-    if (
-        first
-        and first.is_automatic
-        and not (first := ticket.mails.filter(is_automatic=False).first())
-    ):
-        raise Refused("This mail was sent by a machine, so it is never answered.")
+    if first and first.is_automatic:
+        first = ticket.mails.filter(is_automatic=False).first()
+        if not first:
+            raise Refused("This mail was sent by a machine, so it is never answered.")
     address = _address_in((first.reply_to or first.sender) if first else ticket.requester)
     if Mailbox.objects.filter(address__iexact=address, is_active=True).exists():
         raise Refused("The requester is one of your own mailboxes, so a reply would come back.")
