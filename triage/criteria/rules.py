@@ -52,7 +52,8 @@ class Condition(_Part):
     @property
     def alternatives(self) -> list[str]:
         """The requester and the text are compared with a list, of which any one will do."""
-        return [part.strip() for part in re.split("[,，、،\n]", self.value) if part.strip(" \t*")]
+        parts = re.split("[,，、،\n]", self.value)
+        return [part.strip() for part in parts if re.search(r"[^\s*]", part)]
 
 
 class Rule(_Part):
