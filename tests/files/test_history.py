@@ -18,6 +18,7 @@ from triage.learning.models import Measurement
 from triage.reports.models import DayTotal
 from triage.reports.totalling import count_slice, start_over
 from triage.routing import giving_way
+from triage.routing.actions.undoing import undo_last
 from triage.routing.models import Job
 from triage.routing.training.runs import train_once
 from triage.tickets.models import Event, Label, SpotCheck, Ticket
@@ -75,6 +76,15 @@ def test_history_stays_put_when_tagged_and_gets_a_fresh_clock_when_reopened(tmp_
     ]
     assert not fresh(placed).is_history
     assert fresh(placed).due_at > timezone.now()
+
+
+def test_history_that_was_reopened_by_mistake_is_history_again_after_undo(tmp_path, admin):
+    run_import(saved(tmp_path, "body,group,created\nA,sales,2026-03-01\n"), "--history")
+    kept = Ticket.objects.values("is_history", "resolved_at", "restarted_at", "due_at", "paused_at")
+    before = kept.get()
+    act(admin, Ticket.objects.get(), action="status:open")
+    undo_last(by=admin)
+    assert kept.get() == before
 
 
 def test_open_tickets_are_judged_after_live_ones_and_keep_what_people_said(tmp_path, service):

@@ -78,6 +78,14 @@ def test_undo_leaves_what_the_step_did_not_alter(judged, agent, teammate):
     )
 
 
+def test_a_ticket_that_an_undo_reopens_no_longer_counts_as_resolved(judged, agent):
+    ticket = judged()
+    step(agent, set_status, ticket, status=Status.PENDING)
+    set_status(ticket=ticket, status=Status.RESOLVED, by=agent)  # As “Send and resolve” does.
+    (undone,) = undo_last(by=agent).done
+    assert (undone.status, undone.resolved_at) == ("open", None)
+
+
 def test_a_deactivated_person_neither_undoes_nor_gets_a_ticket_back(judged, agent, teammate):
     ticket = judged()
     step(teammate, claim_ticket, ticket)

@@ -25,6 +25,9 @@ class Snapshot(BaseModel):
     paused_at: datetime | None
     paused_for: timedelta
     is_escalated: bool
+    # With defaults, since a step that was stored without these can still be undone.
+    is_history: bool = False
+    restarted_at: datetime | None = None
     stored_overrides: dict[str, Any]
     tags: frozenset[str]
 

@@ -13,13 +13,13 @@ from triage.tickets.models import Event, Ticket
 from triage.tickets.tagging import put_tag, take_tag
 
 _SIMPLY_PUT_BACK = (
-    "status",
-    "resolved_at",
     "merged_into_id",
     "due_at",
     "paused_at",
     "paused_for",
     "is_escalated",
+    "is_history",
+    "restarted_at",
 )
 # What an UNDONE event calls each thing that it restored.
 _NAMES = {
@@ -53,6 +53,8 @@ def take_back(effect: Effect, ticket: Ticket, *, by: User) -> None:
     event = Event.record(ticket, Event.Kind.UNDONE, by, **_account_of(effect))
     supersede_labels(list(ticket.labels.filter(event__in=effect.event_ids)), event=event)
     before, after = effect.before, effect.after
+    if effect.altered("status"):  # Both, since “Send and resolve” may have followed the step.
+        ticket.status, ticket.resolved_at = before.status, before.resolved_at
     for name in filter(effect.altered, _SIMPLY_PUT_BACK):
         setattr(ticket, name, getattr(before, name))
     ticket.stored_overrides = _reverted(
