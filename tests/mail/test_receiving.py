@@ -242,6 +242,19 @@ def test_an_html_attachment_is_downloaded_and_never_rendered(answered, receive, 
     assert desk.signed_in(agent).get(f"/attachments/{'9' * 30}/").status_code == 404
 
 
+def test_a_duplicates_files_open_for_whoever_has_the_kept_ticket(
+    answered, receive, judged, admin, outsider
+):
+    kept = receive(mail(in_reply_to=OURS, attach={"bill.pdf": b"%PDF"})).mails.last()
+    survivor = judged(department="sales")
+    merge_tickets(duplicate=answered, into=survivor, by=admin)
+    client, stranger = map(desk.signed_in, (outsider, desk.add_user("stranger", "technical")))
+    page = client.get(survivor.get_absolute_url()).text
+    for path in (f"/attachments/{kept.attachments.get().pk}/", f"/mail/{kept.pk}/original/"):
+        assert path in page
+        assert (client.get(path).status_code, stranger.get(path).status_code) == (200, 404)
+
+
 def test_a_page_loads_mails_in_two_queries_without_their_bytes(
     answered, receive, django_assert_num_queries
 ):

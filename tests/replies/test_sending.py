@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from tests.support.desk import arrive, at_once, fresh, post_from, signed_in
+from tests.support.desk import act, arrive, at_once, fresh, post_from, signed_in
 from triage.errors import Refused
 from triage.mail.models import Mailbox
 from triage.replies import outbox
@@ -204,6 +204,19 @@ def test_one_that_was_given_up_can_be_sent_again(mailed, relay, agent, outsider,
     assert fresh(ticket).replied_at
     assert "has been sent" in post_from("/tickets/", agent, address).text
     assert "has been sent" in post_from("/tickets/", agent, f"{address[:-1]}{'9' * 30}/").text
+
+
+def test_a_duplicates_reply_is_sent_again_from_the_kept_ticket(
+    mailed, judged, relay, admin, outsider
+):
+    duplicate, relay.answers = mailed(), ["451 Try later"]
+    reply = write_reply(ticket=duplicate, body="Hello", by=admin)
+    send_due()
+    kept = judged(department="sales")
+    act(admin, fresh(duplicate), action=f"merge:{kept.pk}")
+    address = f"/tickets/{duplicate.pk}/resend/{reply.pk}/"
+    assert address in page_of(outsider, kept)
+    assert "sent again in a moment" in post_from(kept.get_absolute_url(), outsider, address).text
 
 
 def test_a_dead_workers_reply_is_taken_over(mailed, relay, agent, later):

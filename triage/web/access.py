@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
 from triage.accounts.models import User
@@ -54,6 +55,14 @@ def visible_ticket(request: PageRequest, ticket_id: int) -> Ticket:
 
 def can_see(request: PageRequest, ticket_id: int) -> bool:
     return Ticket.objects.visible_to(request.user).filter(pk=ticket_id).exists()
+
+
+def ticket_in_a_visible_thread(request: PageRequest, ticket_id: int) -> Ticket:
+    """A duplicate's mail and replies show on the ticket that was kept, wherever that has gone."""
+    ticket = get_object_or_404(Ticket.objects.only("merged_into"), pk=ticket_id)
+    if any(can_see(request, pk) for pk in (ticket.pk, ticket.merged_into_id) if pk):
+        return ticket
+    raise Http404
 
 
 def number_in(text: str | None) -> int | None:

@@ -20,7 +20,14 @@ from triage.routing.actions.undoing import Outcome, perform, undo_last
 from triage.routing.queue.jobs import retry_now
 from triage.tickets.choices import Routing, Status
 from triage.tickets.models import Ticket
-from triage.web.access import PageRequest, can_see, number_in, selection_in, visible_ticket
+from triage.web.access import (
+    PageRequest,
+    can_see,
+    number_in,
+    selection_in,
+    ticket_in_a_visible_thread,
+    visible_ticket,
+)
 from triage.web.actions import read_action
 from triage.web.views.inbox import queue_at
 
@@ -107,7 +114,7 @@ def _written(
 def resend(request: PageRequest, ticket_id: int, reply_id: int) -> HttpResponse:
     page = _Page(request)
     try:
-        send_again(ticket=visible_ticket(request, ticket_id), reply_id=reply_id)
+        send_again(ticket=ticket_in_a_visible_thread(request, ticket_id), reply_id=reply_id)
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:

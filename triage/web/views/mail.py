@@ -7,14 +7,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from triage.mail.models import Attachment, Mail
-from triage.web.access import PageRequest, visible_ticket
+from triage.web.access import PageRequest, ticket_in_a_visible_thread
 
 
 @require_safe
 @never_cache
 def original(request: PageRequest, mail_id: int) -> HttpResponse:
     mail = get_object_or_404(Mail, pk=mail_id)
-    visible_ticket(request, mail.ticket_id)
+    ticket_in_a_visible_thread(request, mail.ticket_id)
     return _download(f"ticket-{mail.ticket_id}-mail-{mail.pk}.eml", mail.raw)
 
 
@@ -23,7 +23,7 @@ def original(request: PageRequest, mail_id: int) -> HttpResponse:
 def attachment(request: PageRequest, attachment_id: int) -> HttpResponse:
     found = get_object_or_404(Attachment, pk=attachment_id)
     # Not `found.mail`, which would read the whole raw message.
-    visible_ticket(request, get_object_or_404(Mail, pk=found.mail_id).ticket_id)
+    ticket_in_a_visible_thread(request, get_object_or_404(Mail, pk=found.mail_id).ticket_id)
     return _download(found.name, found.content)
 
 
