@@ -41,7 +41,11 @@ def test_the_next_page_keeps_the_filters(judged, agent, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "query", ["sort=nonsense", "priority=x&status=y", f"page={'9' * 30}", "page=-1", "q=inv%00oice"]
+    "query",
+    [
+        *("sort=nonsense", "priority=x&status=y", f"page={'9' * 30}", "page=-1"),
+        *("q=inv%00oice", "department=bill%00ing"),
+    ],
 )
 def test_nonsense_in_the_address_is_ignored(judged, agent, query):
     ticket = judged()

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, QueryDict
 
 from triage.accounts.models import User
+from triage.text import storable
 from triage.tickets.choices import Status
 from triage.tickets.filters import TicketFilter
 from triage.tickets.models import Ticket, TicketQuerySet
@@ -32,7 +33,7 @@ class Queue:
         self._page = page
         self.errors = self._chosen.errors
         self.filters = {
-            (name, value)
+            (name, storable(value))
             for name in self._chosen.filters.keys() - self.errors.keys()
             for value in query.getlist(name)
             if value
