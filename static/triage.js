@@ -46,9 +46,18 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   else lastPolled.set(asker.id, detail.serverResponse);
 });
 
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (detail.successful) document.getElementById("offline").hidden = true;
+// By verb, since a poll that gets through must not hide that a change did not.
+const failedVerbs = new Set();
+
+document.addEventListener("htmx:afterRequest", ({ detail: { successful, requestConfig } }) => {
+  if (!successful) return;
+  for (const verb of ["get", requestConfig.verb]) failedVerbs.delete(verb);
+  document.getElementById("offline").hidden = failedVerbs.size === 0;
 });
+
 for (const failure of ["htmx:responseError", "htmx:sendError"]) {
-  document.addEventListener(failure, () => (document.getElementById("offline").hidden = false));
+  document.addEventListener(failure, ({ detail }) => {
+    failedVerbs.add(detail.requestConfig.verb);
+    document.getElementById("offline").hidden = false;
+  });
 }

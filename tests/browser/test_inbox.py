@@ -235,3 +235,18 @@ def test_a_phone_shows_the_list_or_the_ticket(visit, judged, agent):
     page.get_by_role("button", name="Resolve").click()
     expect(page.get_by_text("Nothing here")).to_be_visible()
     assert fresh(ticket).status == "resolved"
+
+
+def test_a_failed_change_is_shown_until_another_gets_through(visit, judged, agent, poll):
+    ticket = judged(subject="Refund")
+    page = visit("/", agent).context.new_page()  # Its console is expected to have an error.
+    page.goto(f"/tickets/?ticket={ticket.pk}")
+    page.route("**/act/", lambda route: route.fulfill(status=503), times=1)
+    press(page, "e")
+    warning = page.get_by_role("alert")
+    expect(warning).to_be_visible()
+    poll(page)
+    assert warning.is_visible()
+    press(page, "e")
+    says(page, "Resolved")
+    expect(warning).to_be_hidden()
