@@ -123,6 +123,11 @@ def test_versions_are_listed_and_any_two_compared(admin, client):
     assert ("<del>Returns and exchanges</del>" in compared, "Is <ins>this" in compared) == (1, 1)
 
 
+def test_a_level_has_the_number_that_the_editor_gives_it(client):
+    republish(lambda draft: setattr(draft["frustration"].options[0], "description", "Serene"))
+    assert "<bdi>Level 0</bdi>" in client.get(f"{VERSIONS}compare/").text
+
+
 def test_rolling_back_brings_a_department_back_with_members_and_labels(judged, api, agent, client):
     api.label(judged(), department="billing")
     retire("billing")

@@ -62,7 +62,7 @@ def _parts(criterion: Criterion | None) -> dict[str | None, tuple[str, str]]:
     if criterion is None:
         return {}
     parts: dict[str | None, tuple[str, str]] = {None: ("Question", as_text(criterion.instructions))}
-    for level, option in enumerate(criterion.options, start=1):
+    for level, option in enumerate(criterion.options):
         parts[option.id] = option.name or f"Level {level}", as_text(option.description)
     return parts
 
