@@ -42,7 +42,7 @@ class Rows:
     sketches: list[bytes]
 
     def text(self, at: int, way: str) -> Text:
-        stems = [] if way == "Embeddings" else stems_of(self.wordings[at])
+        stems = "" if way == "Embeddings" else stems_of(self.wordings[at])
         return Text(stems, None if way == "Words" else self.sketches[at])
 
     def sketches_for(self, way: str) -> list[bytes]:

@@ -47,5 +47,5 @@ def split(title: str, body: str) -> list[Passage]:
         for heading, text in passages_in(body)
     ]
     for passage in passages:
-        passage.stems = " ".join(stems_of(passage.wording))
+        passage.stems = stems_of(passage.wording)
     return passages

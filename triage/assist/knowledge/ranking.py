@@ -2,9 +2,7 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +25,7 @@ _CODE_MARK = "#"
 class Text(NamedTuple):
     """What is compared. Without a sketch of its meaning, a text is matched on its words."""
 
-    stems: Sequence[str]
+    stems: str
     sketch: bytes | None = None
 
 
@@ -46,10 +44,11 @@ FOR_ARTICLES = Balance(words_weight=0.25, least=0.58, least_by_words=0.1)
 FOR_TICKETS = Balance(words_weight=0.03, least=0.72, least_by_words=0.2)
 
 
-def stems_of(text: str) -> list[str]:
+def stems_of(text: str) -> str:
+    """With spaces between them. Thousands of lists would keep the garbage collector busy."""
     codes = [re.sub("[-_]", "", code)[:MAX_TERM_LENGTH] for code in _CODE.findall(fold(text))]
     stems = [term[:STEM_LENGTH] if term.isalpha() else term for term in terms_in(text)]
-    return list(dict.fromkeys(stems + [_CODE_MARK + code for code in codes]))
+    return " ".join(dict.fromkeys(stems + [_CODE_MARK + code for code in codes]))
 
 
 def rank(query: Text, texts: Sequence[Text], balance: Balance) -> list[int]:
@@ -72,17 +71,27 @@ def nearest(sketch: bytes, others: Sequence[bytes], *, limit: int) -> list[int]:
 
 def _word_scores(query: Text, texts: Sequence[Text]) -> tuple[Floats, Floats]:
     """For each text, a cosine in which rare words count most, and the rarest code it shares."""
-    wanted = set(query.stems)
-    shared = [wanted.intersection(text.stems) for text in texts]
-    counts, total = Counter(chain.from_iterable(shared)), len(texts) + UNSEEN_TEXTS
-    rarity = {stem: math.log(total / max(counts[stem], 1), total) for stem in wanted}
-    weights = {stem: rarity[stem] * _weight(stem) for stem in wanted}
-    sums = np.array([sum(map(weights.__getitem__, stems)) for stems in shared], np.float32)
-    sizes = np.array([len(text.stems) for text in texts], np.float32)
-    codes = {stem for stem in wanted if stem.startswith(_CODE_MARK)}
-    rarest = [max(map(rarity.__getitem__, codes & stems), default=0) for stems in shared]
-    lengths = np.sqrt(sizes * sum(weights.values())).clip(min=1e-3)
-    return sums / lengths, np.array(rarest, np.float32)
+    sums, rarest = np.zeros((2, len(texts)), np.float32)
+    total, whole = len(texts) + UNSEEN_TEXTS, 0.0
+    for stem, places in _places_by_stem(query, texts).items():
+        rarity = math.log(total / max(len(places), 1), total)
+        weight = rarity * _weight(stem)
+        sums[places] += weight
+        whole += weight
+        if stem.startswith(_CODE_MARK):
+            rarest[places] = rarest[places].clip(min=rarity)
+    sizes = np.array([text.stems.count(" ") + 1 for text in texts], np.float32)
+    return sums / np.sqrt(sizes * whole).clip(min=1e-3), rarest
+
+
+def _places_by_stem(query: Text, texts: Sequence[Text]) -> dict[str, list[int]]:
+    """For each of the query's stems, the texts that have it too."""
+    places: dict[str, list[int]] = {stem: [] for stem in query.stems.split()}
+    wanted = set(places)
+    for at, text in enumerate(texts):
+        for stem in wanted.intersection(text.stems.split()):
+            places[stem].append(at)
+    return places
 
 
 def _weight(stem: str) -> float:
