@@ -18,9 +18,6 @@ Conversions = Mapping[str, Callable[[Any], object]]
 
 
 class Database(Protocol):
-    def snapshot(self) -> AbstractContextManager[None]:
-        """Every read within it sees one moment, and keeps no writer waiting."""
-
     def rows_of(self, table: Table) -> Generator[Row, None, None]: ...
 
     def last_id(self, table: Table) -> int | None: ...

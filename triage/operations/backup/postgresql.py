@@ -14,16 +14,20 @@ from triage.operations.backup.archive import Row, Table
 from triage.operations.backup.database import IN_USE, PATIENCE_SECONDS, Conversions, converted
 from triage.operations.sql import quoted, run
 
+ROWS_AT_ONCE = 50
 MICROSECOND = timedelta(microseconds=1)
+# The server is quicker at these than Python, and does them meanwhile.
+SELECTED = {
+    "BooleanField": "{}::int",
+    "DateTimeField": "replace(to_char({}, 'YYYY-MM-DD HH24:MI:SS.US'), '.000000', '')",
+    "TermsField": "replace({}::text, '''', '')",
+    "UUIDField": "replace({}::text, '-', '')",
+}
 TO_FILE: Conversions = {
     "BinaryField": b64encode,
-    "BooleanField": int,
-    "DateTimeField": lambda moment: str(moment).removesuffix("+00:00"),
     "DurationField": lambda duration: duration // MICROSECOND,
-    # SQLite compares JSON as text, so it must be spelt as Django spells it.
-    "JSONField": lambda text: json.dumps(json.loads(text)),
-    "TermsField": lambda terms: terms.replace("'", ""),
-    "UUIDField": lambda value: value.hex,
+    # SQLite compares JSON as text, so other letters must be escaped as Django escapes them.
+    "JSONField": lambda text: text if text.isascii() else json.dumps(json.loads(text)),
 }
 # COPY reads the other kinds as they are, and Django's connections are in UTC.
 FROM_FILE: Conversions = {
@@ -48,21 +52,17 @@ INDEXES = """
 """
 
 
-@contextmanager
-def snapshot() -> Iterator[None]:
-    with transaction.atomic():
-        run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        run("SET LOCAL statement_timeout = 0")
-        yield
-
-
 def rows_of(table: Table) -> Generator[Row, None, None]:
-    sql = f"SELECT {quoted(*table.columns)} FROM {quoted(table.name)} ORDER BY {quoted(table.key)}"
-    # A row at a time, since one may be a mail of many megabytes.
+    columns = ", ".join(
+        SELECTED.get(kind, "{}").format(quoted(name)) for name, kind in table.columns.items()
+    )
+    sql = f"SELECT {columns} FROM {quoted(table.name)} t ORDER BY t.{quoted(table.key)}"
+    # Bytes may be a mail of many megabytes.
+    size = 1 if "BinaryField" in table.columns.values() else ROWS_AT_ONCE
     with (
         connection.wrap_database_errors,
         connection.cursor() as cursor,
-        closing(cursor.stream(sql)) as rows,
+        closing(cursor.stream(sql, size=size)) as rows,
     ):
         yield from converted(rows, table, TO_FILE)
 

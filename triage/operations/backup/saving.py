@@ -9,12 +9,13 @@ from triage.errors import Refused
 from triage.operations.backup.archive import Header, write_rows, writing
 from triage.operations.backup.schema import applied_migrations, known_migrations, tables_after
 from triage.operations.backup.vendors import current_database
+from triage.snapshots import snapshot
 
 
 def back_up(*, path: Path, overwrite: bool = False) -> int:
     """Gives the number of rows. The database need not be migrated up to this release."""
     database, count = current_database(), 0
-    with database.snapshot():
+    with snapshot():
         header = _header()
         for table in header.tables:
             table.last_id = database.last_id(table)

@@ -13,15 +13,6 @@ from triage.operations.ids import set_last_id
 from triage.operations.sql import quoted, run
 
 
-@contextmanager
-def snapshot() -> Iterator[None]:
-    run("BEGIN DEFERRED")  # `atomic` would take the write lock.
-    try:
-        yield
-    finally:
-        run("ROLLBACK")
-
-
 def rows_of(table: Table) -> Generator[Row, None, None]:
     # An expression has no declared type, so the driver parses no dates.
     columns = ", ".join(f"+{quoted(column)}" for column in table.columns)
@@ -39,6 +30,8 @@ def last_id(table: Table) -> int | None:
 def alone() -> Iterator[None]:
     try:
         _lock_file()
+        # A log would take every page twice, and is slower to search the longer it gets.
+        run("PRAGMA journal_mode=DELETE")
         run("PRAGMA temp_store=FILE")  # Or an index would be sorted in memory.
         # Migrations need this, and cannot do it themselves within a transaction.
         with connection.constraint_checks_disabled(), transaction.atomic():
