@@ -1,3 +1,4 @@
+import gc
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -11,6 +12,10 @@ class PlainCommand(BaseCommand):
     """Reports a refusal without a traceback."""
 
     requires_system_checks = []
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        gc.freeze()  # Or a long command would spend a tenth of its time looking through Django.
+        super().run_from_argv(argv)
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:

@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce, Least
 from django.db.models.lookups import LessThanOrEqual
-from django.urls import reverse
+from django.urls import get_script_prefix
 from django.utils import timezone
 
 from judgments import Answer
@@ -218,7 +218,8 @@ class Ticket(models.Model):
         return f"#{self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("ticket", args=[self.pk])
+        # Spelt out, because `reverse` is slow, and an export asks for every ticket's.
+        return f"{get_script_prefix()}tickets/{self.pk}/"
 
     @property
     def answers(self) -> Mapping[str, Answer]:
