@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.db.models import Max, Model
 
 from triage.reports.models import Contribution
-from triage.reports.totalling import Place, apply_changes, difference
+from triage.reports.totalling import Place, apply_changes, difference, stored_shares
 from triage.tickets.models import Event, Judgment, Label, Message, SearchEntry, Tag, Ticket
 
 MODELS = (Ticket, Judgment, Event, Label, Message, Tag, Contribution)
@@ -31,7 +31,10 @@ def copy_tickets(originals: list[int], *, count: int, agents: list[int]) -> None
         len(each) for each in (originals[: count - n] for n in range(0, count, len(originals)))
     ]
     contributions = Contribution.objects.filter(ticket__lte=originals[-1])
-    sums = {n: difference([], contributions.filter(ticket__lte=originals[n - 1])) for n in {*sizes}}
+    sums = {
+        n: difference([], stored_shares(contributions.filter(ticket__lte=originals[n - 1])))
+        for n in {*sizes}
+    }
     totals: dict[Place, Counter[str]] = defaultdict(Counter)
     with _unchecked(), transaction.atomic(), _unindexed():
         for turn, size in enumerate(sizes, start=1):

@@ -16,7 +16,7 @@ from triage.files.running import advance
 from triage.learning import drawing
 from triage.learning.models import Measurement
 from triage.reports.models import DayTotal
-from triage.reports.totalling import count_slice, start_over
+from triage.reports.totalling import count_slice
 from triage.routing import giving_way
 from triage.routing.actions.undoing import undo_last
 from triage.routing.models import Job
@@ -53,7 +53,7 @@ def test_history_is_solved_on_its_own_dates_and_sets_nothing_off(tmp_path, agent
     assert whereabouts(ticket) == ("confirmed", "billing", "urgent")
     labels = {(label.criterion, label.origin) for label in ticket.labels.all()}
     assert labels == {(key, "import") for key in ("department", "is_urgent", "frustration")}
-    start_over()
+    Ticket.objects.update(is_counted=False)
     count_slice()
     assert (Job.objects.exists(), DayTotal.objects.exists()) == (False, False)
     assert not Event.objects.filter(is_handled=False).exists()

@@ -1,7 +1,7 @@
 import random
 from collections import Counter, defaultdict
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from django.core.management import call_command
@@ -15,7 +15,7 @@ from tests.support.service import CALM_BILLING, TORN
 from triage.accounts.models import User
 from triage.criteria.models import Department
 from triage.errors import Refused
-from triage.reports import totalling
+from triage.reports import rebuilding, totalling
 from triage.reports.models import MEASURES, Contribution, DayTotal
 from triage.reports.periods import Grouping
 from triage.reports.report import Report
@@ -216,13 +216,45 @@ def test_deleted_tickets_and_people_leave_nothing_behind(judged, admin):
     assert (DayTotal.objects.count(), Contribution.objects.count()) == (0, 0)
 
 
-def test_rebuilding_repairs_any_damage(judged, admin):
-    judged(), judged()
-    right = totals(admin)
+@pytest.mark.django_db(transaction=True)
+def test_rebuilding_repairs_any_damage(admin, monkeypatch):
+    monkeypatch.setattr(rebuilding, "READ_AT_ONCE", 2)
+    lost, altered, moved, history, sound = (Ticket.objects.filter(pk=arrive().pk) for _ in range(5))
+    count_all()
+    untouched = Contribution.objects.get(ticket__in=sound)
     DayTotal.objects.update(arrived=99)
-    Contribution.objects.first().delete()
+    DayTotal.objects.create(day=date(2020, 1, 1), resolved=3)
+    Contribution.objects.filter(ticket__in=lost).delete()
+    Contribution.objects.filter(ticket__in=altered).update(amounts={"2021-01-01": {"met": 7}})
+    moved.update(created_at=datetime(2022, 2, 2, 12, tzinfo=UTC), assignee=admin)
+    history.update(is_history=True)
     call_command("rebuild_reports")
-    assert totals(admin) == right
+    assert stored() == {
+        (date(2022, 2, 2), None, admin.pk, "arrived"): 1,
+        (timezone.localdate(sound.get().created_at, team_zone()), None, None, "arrived"): 3,
+    }
+    assert Contribution.objects.filter(pk=untouched.pk).exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_what_others_count_or_correct_during_a_rebuild_counts_once(admin, monkeypatch):
+    def meanwhile(name, action):
+        def interrupted(*arguments):
+            monkeypatch.setattr(rebuilding, name, function)
+            assert at_once(action) == [None]
+            return function(*arguments)
+
+        function = getattr(rebuilding, name)
+        monkeypatch.setattr(rebuilding, name, interrupted)
+
+    arrive()
+    count_all()
+    meanwhile("sums_of", lambda: arrive() and count_all())
+    assert not rebuilding._drift()
+    DayTotal.objects.update(arrived=99)
+    meanwhile("_correct", rebuilding.rebuild_totals)
+    rebuilding.rebuild_totals()
+    assert totals(admin) == {"arrived": 2}
 
 
 def test_an_idle_chore_only_looks(judged, django_assert_max_num_queries):

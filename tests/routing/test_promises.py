@@ -16,7 +16,6 @@ from triage.accounts.people import reactivate_user
 from triage.criteria.models import Assignment, CriteriaVersion, Department
 from triage.errors import Refused
 from triage.reports.models import Contribution
-from triage.reports.totalling import start_over
 from triage.routing.actions.handling import (
     assign_ticket,
     claim_ticket,
@@ -180,5 +179,5 @@ def test_the_promises_hold_whatever_happens(service, later, admin, agent, teamma
             check_clock(ticket)
         if turn % 10 == 9:
             kept_up = counted()
-            start_over()
+            Ticket.objects.update(is_counted=False)
             assert kept_up == counted()

@@ -1,12 +1,10 @@
 import time
 
 from triage.celery import app
-from triage.reports.totalling import SLICE, count_slice, is_behind
+from triage.reports.totalling import PAUSE_SECONDS, SLICE, count_slice, is_behind
 
 # A large import is counted over many turns, so that live tickets are not held up.
 TURN_SECONDS = 1
-# SQLite's waiting writers poll for the lock, and would never find it free.
-PAUSE_SECONDS = 0.03
 
 
 @app.task(name="triage.total_days")

@@ -5,15 +5,17 @@ in what it adds now, so the work follows the changes and not the size of the des
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from triage.criteria.definition import Criteria
 from triage.criteria.models import CriteriaVersion
+from triage.inserting import insert_rows
 from triage.locks import take_turns
 from triage.reports.amounts import Step, amounts_of
 from triage.reports.models import MEASURES, Contribution, DayTotal
@@ -22,6 +24,8 @@ from triage.tickets.models import Event, Judgment, Ticket
 
 # A slice holds its tickets' locks, and on SQLite the one write lock.
 SLICE = 250
+# Between slices. SQLite's waiting writers poll for the lock, and would never find it free.
+PAUSE_SECONDS = 0.03
 # Totals are read, changed and written back, so only one transaction may be at it.
 LOCK = "daily totals"
 READ_FIELDS = (
@@ -32,6 +36,17 @@ READ_FIELDS = (
 
 # A day, a department's id and an assignee's id.
 Place = tuple[date, int | None, int | None]
+Changes = dict[Place, Counter[str]]
+
+
+class Share(NamedTuple):
+    """A `Contribution` as plain values, which are far quicker to make."""
+
+    ticket_id: int | None
+    department_id: int | None
+    assignee_id: int | None
+    zone: str
+    amounts: dict[str, dict[str, int]]
 
 
 def is_behind(*, by: int = 1) -> bool:
@@ -58,25 +73,14 @@ def count_slice() -> int:
     tickets = _lock(changed + [ticket for _, ticket in outdated if ticket])
     deleted = [pk for pk, ticket in outdated if not ticket]
 
-    old = Contribution.objects.filter(Q(ticket__in=tickets) | Q(pk__in=deleted))
-    # Imported history was another desk's work.
-    new = _contributions([ticket for ticket in tickets if not ticket.is_history], zone)
-    apply_changes(difference(list(old), new))
+    ids = [ticket.pk for ticket in tickets]
+    old = Contribution.objects.filter(Q(ticket__in=ids) | Q(pk__in=deleted))
+    new = shares_of(tickets, zone)
+    apply_changes(difference(stored_shares(old), new))
     old.delete()
-    Contribution.objects.bulk_create(new)
-    _uncounted().filter(pk__in=[ticket.pk for ticket in tickets]).update(is_counted=True)
+    insert_rows(Contribution, [share._asdict() for share in new])
+    _uncounted().filter(pk__in=ids).update(is_counted=True)
     return len(tickets) + len(deleted)
-
-
-def start_over() -> None:
-    """Forgets every total, and marks every ticket to be counted again."""
-    with transaction.atomic():
-        take_turns(LOCK)
-        DayTotal.objects.all().delete()
-        Contribution.objects.all().delete()
-    last = Ticket.objects.aggregate(last=Max("pk"))["last"] or 0
-    for first in range(0, last + 1, SLICE):
-        Ticket.objects.filter(pk__gte=first, pk__lt=first + SLICE).update(is_counted=False)
 
 
 def _lock(ids: Sequence[int]) -> list[Ticket]:
@@ -85,27 +89,29 @@ def _lock(ids: Sequence[int]) -> list[Ticket]:
     return list(tickets.only(*READ_FIELDS))
 
 
-def _contributions(tickets: Sequence[Ticket], zone: ZoneInfo) -> list[Contribution]:
+def stored_shares(contributions: QuerySet[Contribution]) -> Iterator[Share]:
+    return map(Share._make, contributions.values_list(*Share._fields).iterator())
+
+
+def shares_of(tickets: Sequence[Ticket], zone: ZoneInfo) -> list[Share]:
+    # Imported history was another desk's work.
+    tickets = [ticket for ticket in tickets if not ticket.is_history]
     steps, criteria = _steps(tickets), _criteria(tickets)
-    contributions = []
-    for ticket in tickets:
-        days: dict[str, Counter[str]] = defaultdict(Counter)
-        for moment, amounts in amounts_of(ticket, steps[ticket.pk], criteria[ticket.pk]):
-            days[moment.astimezone(zone).date().isoformat()].update(amounts)
-        contributions.append(
-            Contribution(
-                ticket_id=ticket.pk,
-                department_id=ticket.department_id,
-                assignee_id=ticket.assignee_id,
-                zone=zone.key,
-                amounts=days,
-            )
-        )
-    return contributions
+    return [_share(ticket, steps[ticket.pk], criteria[ticket.pk], zone) for ticket in tickets]
+
+
+def _share(ticket: Ticket, steps: list[Step], criteria: Criteria, zone: ZoneInfo) -> Share:
+    days: dict[str, dict[str, int]] = {}
+    for moment, amounts in amounts_of(ticket, steps, criteria):
+        sums = days.setdefault(moment.astimezone(zone).date().isoformat(), {})
+        for measure, amount in amounts.items():
+            sums[measure] = sums.get(measure, 0) + amount
+    return Share(ticket.pk, ticket.department_id, ticket.assignee_id, zone.key, days)
 
 
 def _steps(tickets: Sequence[Ticket]) -> dict[int, list[Step]]:
-    decisions = Event.objects.filter(ticket__in=tickets, kind=Event.Kind.DECIDED)
+    ids = [ticket.pk for ticket in tickets]
+    decisions = Event.objects.filter(ticket__in=ids, kind=Event.Kind.DECIDED)
     steps = defaultdict(list)
     for ticket_id, at, data in decisions.values_list("ticket", "created_at", "data"):
         steps[ticket_id].append(Step(at, data["routing"], data["department"], data["is_spam"]))
@@ -124,29 +130,33 @@ def _criteria(tickets: Sequence[Ticket]) -> dict[int, Criteria]:
     return {ticket.pk: by_judgment.get(ticket.judgment_id, latest) for ticket in tickets}
 
 
-def difference(
-    old: Sequence[Contribution], new: Sequence[Contribution]
-) -> dict[Place, Counter[str]]:
-    changes: dict[Place, Counter[str]] = defaultdict(Counter)
-    for contributions, tally in ((old, Counter.subtract), (new, Counter.update)):
-        for each in contributions:
-            for day, amounts in each.amounts.items():
-                place = (date.fromisoformat(day), each.department_id, each.assignee_id)
+def difference(old: Iterable[Share], new: Iterable[Share]) -> Changes:
+    changes: Changes = defaultdict(Counter)
+    for shares, tally in ((old, Counter.subtract), (new, Counter.update)):
+        for share in shares:
+            for day, amounts in share.amounts.items():
+                place = (date.fromisoformat(day), share.department_id, share.assignee_id)
                 tally(changes[place], amounts)
     return {place: change for place, change in changes.items() if any(change.values())}
 
 
-def apply_changes(changes: dict[Place, Counter[str]]) -> None:
+def apply_changes(changes: Changes) -> None:
     """Replaces each changed place's rows by one, or by none if nothing is left there."""
     same_days = DayTotal.objects.filter(day__in={day for day, _, _ in changes})
     places = same_days.values_list("pk", "day", "department", "assignee")
     replaced = DayTotal.objects.filter(pk__in=[row[0] for row in places if row[1:] in changes])
-    for total in replaced:
-        place = (total.day, total.department_id, total.assignee_id)
-        changes[place].update({measure: getattr(total, measure) for measure in MEASURES})
+    for place, sums in sums_of(replaced):
+        changes[place].update(sums)
     replaced.delete()
-    DayTotal.objects.bulk_create(
-        DayTotal(day=day, department_id=department, assignee_id=assignee, **sums)
+    rows = [
+        {"day": day, "department_id": department, "assignee_id": assignee, **sums}
         for (day, department, assignee), sums in changes.items()
         if any(sums.values())
-    )
+    ]
+    insert_rows(DayTotal, rows)
+
+
+def sums_of(totals: QuerySet[DayTotal]) -> Iterator[tuple[Place, dict[str, int]]]:
+    rows = totals.values_list("day", "department", "assignee", *MEASURES)
+    for day, department, assignee, *sums in rows.iterator():
+        yield (day, department, assignee), dict(zip(MEASURES, sums, strict=True))

@@ -1,12 +1,10 @@
-import time
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
 from triage.management.base import DatabaseCommand
 from triage.operations.models import Erasure
-from triage.reports.tasks import PAUSE_SECONDS
-from triage.reports.totalling import SLICE, count_slice, start_over
+from triage.reports.rebuilding import rebuild_totals
 
 
 class Command(DatabaseCommand):
@@ -23,7 +21,5 @@ class Command(DatabaseCommand):
                 "The totals include erased tickets, which cannot be counted again. "
                 "To lose them, add --forget-erased."
             )
-        start_over()
-        while count_slice() >= SLICE:
-            time.sleep(PAUSE_SECONDS)
+        rebuild_totals()
         self.say("The reports have been rebuilt.")
