@@ -1,3 +1,4 @@
+from collections import Counter
 from functools import partial
 
 import pytest
@@ -29,6 +30,52 @@ def test_rolling_back_brings_them_out_of_review_but_not_back_from_an_heir(judged
     retire("sales", to="account")
     publish(criteria=first, after=3, moves={})
     assert (whereabouts(stranded)[1], whereabouts(inherited)[1]) == ("billing", "account")
+
+
+@pytest.fixture
+def one_at_a_time(monkeypatch):
+    monkeypatch.setattr("triage.routing.retiring.BATCH", 1)
+
+
+def places_of(tickets):
+    return Counter(whereabouts(ticket)[1] for ticket in tickets)
+
+
+@pytest.mark.usefixtures("one_at_a_time")
+def test_publishing_moves_one_batch_and_each_sweep_another(judged):
+    first, tickets = published(), [judged(), judged()]
+    retire("billing")
+    assert places_of(tickets) == {"billing": 1, None: 1}
+    sweep()
+    assert places_of(tickets) == {None: 2}
+    publish(criteria=first, after=2, moves={})
+    assert places_of(tickets) == {"billing": 1, None: 1}
+    sweep()
+    assert places_of(tickets) == {"billing": 2}
+    sweep()
+    assert Department.objects.get(key="billing").recalled_up_to is None
+
+
+@pytest.mark.usefixtures("one_at_a_time")
+def test_a_ticket_that_is_worked_on_before_its_turn_still_reaches_the_heir(judged, api):
+    tickets = [judged() for _ in range(4)]
+    retire("billing", to="sales")
+    raised, moved, unfit = (each for each in tickets if whereabouts(each)[1] == "billing")
+    api.patch(raised, priority="high")
+    api.label(moved, department="account")
+    api.label(unfit, department_applies=False)
+    assert [whereabouts(each)[1] for each in (raised, moved, unfit)] == ["sales", "account", None]
+
+
+@pytest.mark.usefixtures("one_at_a_time")
+@pytest.mark.parametrize("last", ["account", None])
+def test_an_heir_that_retires_passes_on_what_it_had_yet_to_inherit(judged, last):
+    tickets = [judged() for _ in range(3)]
+    retire("billing", to="sales")
+    retire("sales", to=last)
+    sweep()
+    sweep()
+    assert places_of(tickets) == {last: 3}
 
 
 @pytest.mark.django_db(transaction=True)

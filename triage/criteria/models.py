@@ -25,6 +25,14 @@ class Department(models.Model):
     name = models.TextField()
     position = models.PositiveSmallIntegerField()
     is_retired = models.BooleanField(default=False)
+    heir = models.ForeignKey(
+        "self", models.PROTECT, null=True, editable=False, help_text="Of a retired one's tickets."
+    )
+    recalled_up_to = models.BigIntegerField(
+        null=True,
+        editable=False,
+        help_text="The last id in review that was placed again since it came back, until all are.",
+    )
     assignment = models.CharField(max_length=20, choices=Assignment, default=Assignment.BY_HAND)
     capacity = models.PositiveSmallIntegerField(
         default=10,

@@ -60,6 +60,8 @@ def decision_for(ticket: Ticket, departments: list[Department]) -> Decision:
 def place(ticket: Ticket) -> None:
     """Decides again and saves. The caller holds the ticket's lock."""
     departments = list(Department.objects.open())
+    if ticket.department_id not in {department.pk for department in departments}:
+        _pass_to_heir(ticket)
     decision = decision_for(ticket, departments)
     before = _whereabouts(ticket)
     department = next((d for d in departments if d.key == decision.department), None)
@@ -88,6 +90,19 @@ def place(ticket: Ticket) -> None:
             explanation=decision.explanation,
         )
     assign_soon(ticket)
+
+
+def _pass_to_heir(ticket: Ticket) -> None:
+    """Unless a person has just sent it elsewhere. Nobody has read it, so there is no label."""
+    old, person = ticket.department, ticket.overrides
+    if not (old and old.heir) or person.is_spam or person.fits_a_department is False:
+        return
+    if person.department in (None, old.key):
+        Event.record(
+            ticket, Event.Kind.CHANGED, field="department", old=old.name, new=old.heir.name
+        )
+        ticket.override(department=old.heir.key, is_spam=False)
+        ticket.revision += 1
 
 
 def _settle_status(ticket: Ticket, decision: Decision) -> None:

@@ -4,13 +4,9 @@ from triage.backends import awaits_models
 from triage.celery import app
 from triage.learning.schedule import awaits_first_fit, is_training_due
 from triage.routing.assigning import assign_waiting
-from triage.routing.queue.sweeping import (
-    MOST_AT_ONCE,
-    empty_retired_departments,
-    record_breaches,
-    show_overdue,
-)
+from triage.routing.queue.sweeping import record_breaches, show_overdue
 from triage.routing.queue.worker import judging_thread
+from triage.routing.retiring import move_some_tickets
 from triage.routing.training.runs import train_in_background
 from triage.tickets.clock import move_deadlines
 
@@ -26,7 +22,7 @@ def wake() -> None:
 @app.task(name="triage.sweep")
 def sweep() -> None:
     show_overdue()
-    empty_retired_departments(most=MOST_AT_ONCE)
+    move_some_tickets()
     move_deadlines()
     record_breaches()
     assign_waiting()

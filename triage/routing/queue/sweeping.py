@@ -7,13 +7,12 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from triage.criteria.models import Department
 from triage.logs import containing_bugs
 from triage.routing.models import Job
 from triage.routing.placing import lock, place
 from triage.routing.queue.download import current_download, downloaded_since
 from triage.routing.queue.judging import show_failure
-from triage.tickets.choices import UNFINISHED, Status
+from triage.tickets.choices import Status
 from triage.tickets.clock import keep_time
 from triage.tickets.models import Event, Ticket, TicketQuerySet
 
@@ -82,16 +81,3 @@ def _breach_if_unanswered(ticket: Ticket) -> None:
         missed = {"due_at": ticket.reply_due_at.isoformat(), "priority": ticket.priority_key}
         Event.record(ticket, Event.Kind.BREACHED, None, target="first_reply", **missed)
     place(ticket)
-
-
-def empty_retired_departments(*, most: int | None = None) -> None:
-    """Also catches a ticket that was routed in the moment its department was retired."""
-    retired = list(Department.objects.filter(is_retired=True))
-    place_again(Ticket.objects.filter(status__in=UNFINISHED, department__in=retired)[:most])
-
-
-def place_again(tickets: TicketQuerySet) -> None:
-    for ticket_id in list(tickets.values_list("pk", flat=True)):
-        with transaction.atomic():
-            if ticket := lock(ticket_id):
-                place(ticket)
