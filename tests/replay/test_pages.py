@@ -71,6 +71,13 @@ def test_publishing_can_order_a_rejudge(judged, api, admin, client):
     assert "once the model has learned the new criteria" in page.text
 
 
+def test_a_large_desk_is_told_how_many_a_rejudge_may_take(judged, api, admin, client, monkeypatch):
+    monkeypatch.setattr("triage.replay.rejudging.MOST_LOOKED_AT", 1)
+    judged(), api.patch(judged(), priority="high")
+    edited(admin, add_returns)
+    assert "Rejudge those of the 2 open tickets that nobody" in client.get(PUBLISH).text
+
+
 def test_no_page_asks_more_of_the_database_for_more_rows(judged, service, api, admin, client):
     def count_queries():
         api.label(judged(), department="billing")

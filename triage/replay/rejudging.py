@@ -11,8 +11,11 @@ from triage.learning.models import TrainingRequest
 from triage.replay.models import Rejudge
 from triage.routing.queue.jobs import enqueue_again, rejudge_jobs
 from triage.routing.queue.untouched import untouched_tickets
+from triage.tickets.choices import Status
+from triage.tickets.models import Ticket
 
 BATCH = 1000
+MOST_LOOKED_AT = 5000
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,20 @@ class RejudgeProgress:
     left: int
     given_up: int
     error: str
+
+
+@dataclass(frozen=True)
+class Untouched:
+    at_most: int
+    is_exact: bool
+
+
+def count_untouched() -> Untouched:
+    """Each takes a look at its history, so a large desk is told only how many are open."""
+    open_count = Ticket.objects.filter(status=Status.OPEN).count()
+    if open_count > MOST_LOOKED_AT:
+        return Untouched(open_count, is_exact=False)
+    return Untouched(untouched_tickets().count(), is_exact=True)
 
 
 def order_rejudge(*, version: CriteriaVersion) -> None:

@@ -11,11 +11,10 @@ from triage.criteria.drafts import discard_draft, load_draft
 from triage.criteria.lint import advice_for
 from triage.criteria.models import CriteriaVersion, Draft
 from triage.errors import Refused
-from triage.replay.rejudging import order_rejudge, rejudge_progress
+from triage.replay.rejudging import count_untouched, order_rejudge, rejudge_progress
 from triage.replay.starting import forget_replay
 from triage.reports.starters import losing_starters
 from triage.routing.publishing import departments_retired_by, publish
-from triage.routing.queue.untouched import untouched_tickets
 from triage.web.access import PageRequest, admins_only, number_in
 from triage.web.editing import address
 from triage.web.views.replaying import replay_context
@@ -45,7 +44,7 @@ def _confirm(request: PageRequest, draft: Criteria, published: CriteriaVersion) 
         "retiring": departments_retired_by(draft),
         "losing_starters": losing_starters(published.criteria, draft),
         "is_stale": Draft.objects.filter(owner=request.user).exclude(based_on=published).exists(),
-        "untouched": untouched_tickets().visible_to(request.user).count(),
+        "untouched": count_untouched(),
         "rejudge": rejudge_progress(),
         "is_hosted": settings.BACKEND != "local",
         **replay_context(request, draft),
