@@ -3,6 +3,7 @@
 Only what is wrong is written. So the reports stay whole meanwhile, and stopping does no harm.
 """
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,16 +11,16 @@ from itertools import islice
 
 from django.db import transaction
 
+from triage.batches import PAUSE_SECONDS
 from triage.locks import take_turns
 from triage.reports.models import Contribution, DayTotal
 from triage.reports.totalling import (
     LOCK,
-    PAUSE_SECONDS,
     READ_FIELDS,
     SLICE,
     Changes,
     apply_changes,
-    count_slice,
+    catch_up,
     difference,
     shares_of,
     stored_shares,
@@ -38,8 +39,7 @@ MOST_CORRECTIONS = 3
 def rebuild_totals() -> None:
     for tickets in _all_tickets():
         Ticket.objects.filter(pk__in=_miscounted(tickets)).update(is_counted=False)
-    while count_slice() >= SLICE:
-        time.sleep(PAUSE_SECONDS)
+    catch_up(seconds=math.inf)
     for _ in range(MOST_CORRECTIONS):
         if not (drift := _drift()):
             break

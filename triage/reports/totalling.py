@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from triage.batches import repeat
 from triage.criteria.definition import Criteria
 from triage.criteria.models import CriteriaVersion
 from triage.inserting import insert_rows
@@ -24,8 +25,6 @@ from triage.tickets.models import Event, Judgment, Ticket
 
 # A slice holds its tickets' locks, and on SQLite the one write lock.
 SLICE = 250
-# Between slices. SQLite's waiting writers poll for the lock, and would never find it free.
-PAUSE_SECONDS = 0.03
 # Totals are read, changed and written back, so only one transaction may be at it.
 LOCK = "daily totals"
 READ_FIELDS = (
@@ -81,6 +80,10 @@ def count_slice() -> int:
     insert_rows(Contribution, [share._asdict() for share in new])
     _uncounted().filter(pk__in=ids).update(is_counted=True)
     return len(tickets) + len(deleted)
+
+
+def catch_up(*, seconds: float) -> None:
+    repeat(lambda: count_slice() >= SLICE, seconds=seconds)
 
 
 def _lock(ids: Sequence[int]) -> list[Ticket]:
