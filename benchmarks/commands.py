@@ -1,4 +1,8 @@
-"""The commands and chores that benchmarks.web times."""
+"""The commands and chores that benchmarks.web times.
+
+benchmarks.long_commands has those that read every ticket or label. That leaves `evaluate`, which
+opens no database, and `serve`, which is `migrate` and then the pages and chores.
+"""
 
 import csv
 import os
@@ -8,7 +12,7 @@ import uuid
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 
 from benchmarks.addresses import TICKET, Actions
 from triage.assist.knowledge.models import Article
@@ -70,22 +74,6 @@ def quick_commands(folder: Path) -> Actions:
         "`import_articles`, 20 files": import_articles,
         "`setup_link`": lambda: run("setup_link"),
         "`erase_requester`": erase_requester,
-    }
-
-
-def long_commands(folder: Path) -> Actions:
-    """Those that read every ticket or label."""
-
-    def restore() -> None:
-        connection.close()  # It refuses a database that is in use.
-        run("restore", folder / "backup", "--replace")
-
-    return {
-        "`export_tickets`": lambda: run("export_tickets", to=folder / "export.csv"),
-        "`backup`": lambda: run("backup", folder / "backup"),
-        "`restore`": restore,
-        "`rebuild_reports`": lambda: run("rebuild_reports", "--forget-erased"),
-        "`train`": lambda: run("train"),
     }
 
 

@@ -29,6 +29,7 @@ from triage.criteria.starter_examples import read_starter_examples
 from triage.intake.accepting import accept_tickets
 from triage.intake.submission import Submission
 from triage.learning.drawing import set_daily_budget
+from triage.learning.models import Example
 from triage.replies.models import SavedReply
 from triage.reports.totalling import count_slice
 from triage.similarity.sketches import sketch_new_tickets, window_start
@@ -208,6 +209,18 @@ class Desk:
             )
             for ticket in tickets
         )
+
+    def embed_lessons(self) -> None:
+        """A real desk has had these since it judged each ticket, and since its first fit."""
+        labelled = Ticket.objects.filter(pk__in=Label.objects.values("ticket"))
+        checked = Ticket.objects.filter(pk__in=SpotCheck.objects.values("ticket"))
+        for tickets in (labelled, checked):
+            self._embed(tickets.filter(embedding=None))
+        # A copy of a spot check's text would not teach, and nearly all of them are.
+        labelled.update(text_digest=F("pk"))
+        for pk, text in Example.objects.values_list("pk", "text"):
+            vector = _made_up_embedding(text)
+            Example.objects.filter(pk=pk).update(encoder=self._encoder, vector=vector)
 
     def _embed(self, tickets: TicketQuerySet) -> None:
         embeddings = [

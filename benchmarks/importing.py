@@ -10,11 +10,7 @@ database that you can spare.
 import argparse
 import csv
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import chain, cycle
@@ -22,8 +18,9 @@ from pathlib import Path
 
 from openpyxl import Workbook
 
+from benchmarks.usage import usage_of
+
 TICKETS = Path(__file__).parent / "data" / "starter_tuning.csv"
-MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 HEADER = ["Id", "Subject", "Description", "Requester", "Group", "Status", "Created at", "Via"]
 
 
@@ -37,19 +34,14 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / f"history.{options.format}"
             write(path, rows(count))
-            environment = os.environ | {"TRIAGE_DATA_DIR": folder}
-            subprocess.run([*MANAGE, "migrate", "-v0"], env=environment, check=True)
-            command = [*MANAGE, "import_tickets", str(path), "--history", f"--source={count}"]
-            started = time.perf_counter()
-            with subprocess.Popen(command, env=environment, stdout=sys.stderr) as process:
-                _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - started
-            if status:
-                sys.exit("The import failed.")
+            environment = {"TRIAGE_DATA_DIR": folder}
+            usage_of("migrate", "-v0", environment=environment)
+            seconds, cpu_seconds, megabytes = usage_of(
+                "import_tickets", path, "--history", f"--source={count}", environment=environment
+            )
             print(
                 f"| {count:,} | {path.stat().st_size / 1e6:.0f} MB | {seconds:.1f} s "
-                f"| {usage.ru_utime + usage.ru_stime:.1f} s | {count / seconds:,.0f} "
-                f"| {usage.ru_maxrss * 1024 / 1e6:.0f} MB |"
+                f"| {cpu_seconds:.1f} s | {count / seconds:,.0f} | {megabytes:.0f} MB |"
             )
 
 

@@ -1,6 +1,6 @@
-"""Times every page, endpoint, chore and command on a desk of each size. No model runs.
+"""Times every page, endpoint, chore and quick command on a desk of each size. No model runs.
 
-python -m benchmarks.web [--sizes 100000 1000000] [--postgresql] [--keep FOLDER] [--long]
+python -m benchmarks.web [--sizes 100000 1000000] [--postgresql] [--keep FOLDER]
 """
 
 import argparse
@@ -34,7 +34,6 @@ def main() -> None:
     add("--repeats", type=int, default=5)
     add("--postgresql", action="store_true", help="start one, instead of using SQLite")
     add("--keep", type=Path, metavar="FOLDER", help="keep the desks there, for the next run")
-    add("--long", action="store_true", help="also the commands that read everything, and train")
     add("--only", default="", metavar="PATTERN", help="only the rows whose names match")
     options = parser.parse_args()
     sizes = sorted(options.sizes)
@@ -123,8 +122,6 @@ def measure(folder: Path, url: str, size: int, options: argparse.Namespace) -> d
                 time_each(actions)
         time_each({"Worker: claim, store and route one ticket": desk.judge_one})
         time_each(commands.quick_commands(Path(scratch)), repeats=1)
-        if options.long:
-            time_each(commands.long_commands(Path(scratch)), repeats=1)
     return timings
 
 
