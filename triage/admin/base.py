@@ -11,13 +11,15 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
-from triage.errors import Conflict, Refused
+from triage.errors import Conflict
 from triage.web.access import PageRequest
+from triage.web.refusals import showing_refusal
 
 M = TypeVar("M", bound=Model)
 
@@ -46,13 +48,18 @@ class RecordAdmin(admin.ModelAdmin[M]):
         html = '<button formaction="{}" aria-label="{}: {}">{}</button>'
         return format_html(html, self.url(action, record.pk), label, record, label)
 
+    def link(self, record: M, address: str, label: str) -> str:
+        return format_html('<a href="{}" aria-label="{}: {}">{}</a>', address, label, record, label)
+
+    def page(self, request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+        context |= self.admin_site.each_context(request) | {"title": title}
+        return TemplateResponse(request, template, context)
+
     def button_route(self, action: str, act: Callable[[PageRequest, M], None]) -> URLPattern:
         @require_POST
         def view(request: Any, pk: int) -> HttpResponse:
-            try:
+            with showing_refusal(request):
                 act(request, self._listed(request, pk))
-            except Refused as refusal:
-                messages.error(request, str(refusal))
             return redirect(self.url("changelist"))
 
         return self.route(action, view)

@@ -12,7 +12,7 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from triage.admin.base import RecordAdmin, two_lines, when
-from triage.errors import Refused
+from triage.web.refusals import showing_refusal
 from triage.webhooks import managing
 from triage.webhooks.models import Delivery
 
@@ -75,7 +75,5 @@ class DeliveryAdmin(RecordAdmin[Delivery]):
 
     @admin.action(description="Resend the selected deliveries")
     def resend_selected(self, request: HttpRequest, chosen: QuerySet[Delivery]) -> None:
-        try:
+        with showing_refusal(request):
             messages.success(request, f"Queued to resend: {managing.resend(deliveries=chosen):,}.")
-        except Refused as refusal:
-            messages.error(request, str(refusal))

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from triage.accounts.models import User
 from triage.admin.base import CHECKLIST, RecordAdmin, some_of
@@ -40,6 +40,9 @@ class DepartmentAdmin(RecordAdmin[Department]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Department]:
         return Department.objects.open().prefetch_related("members")
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Assignment"})
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

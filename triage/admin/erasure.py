@@ -6,17 +6,16 @@ from typing import Any
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from triage.admin.base import RecordAdmin
-from triage.errors import Refused
 from triage.operations.erasure.finding import Person
 from triage.operations.erasure.requesters import erase_requester, preview_erasure
 from triage.operations.erasure.retention import preview_retention, set_retention
 from triage.operations.models import Erasure, Retention
 from triage.web.access import number_in
+from triage.web.refusals import showing_refusal
 
 MOST_LISTED = 30
 TICKETS_SHOWN = 10
@@ -40,7 +39,9 @@ class ErasureAdmin(RecordAdmin[Erasure]):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         erasures, retention = Erasure.objects.all()[:MOST_LISTED], Retention.objects.first()
-        return self._page(request, "erasure", "Erasure", erasures=erasures, retention=retention)
+        return self.page(
+            request, "admin/erasure.html", "Erasure", erasures=erasures, retention=retention
+        )
 
     def _erase(self, request: HttpRequest) -> HttpResponse:
         requester = request.POST.get("requester", "")
@@ -48,14 +49,18 @@ class ErasureAdmin(RecordAdmin[Erasure]):
         if preview.is_empty or "confirm" not in request.POST:
             tickets = Person.named(requester).tickets().only("subject", "created_at")
             newest = tickets.order_by("-created_at")[:TICKETS_SHOWN]
-            return self._page(request, "erase", "Erase a requester", found=preview, tickets=newest)
+            return self.page(
+                request, "admin/erase.html", "Erase a requester", found=preview, tickets=newest
+            )
         erase_requester(requester=requester, by=str(request.user))
         return self._done(request, "The requester has been erased.")
 
     def _retain(self, request: HttpRequest) -> HttpResponse:
         days = number_in(request.POST.get("days")) or 0
         if "confirm" not in request.POST:
-            return self._page(request, "retain", "Set retention", due=preview_retention(days))
+            return self.page(
+                request, "admin/retain.html", "Set retention", due=preview_retention(days)
+            )
         set_retention(days=days, by=str(request.user))
         return self._done(request, "Retention is set. Older tickets start to go within seconds.")
 
@@ -66,17 +71,11 @@ class ErasureAdmin(RecordAdmin[Erasure]):
     def _form_route(self, name: str, act: Callable[[HttpRequest], HttpResponse]) -> URLPattern:
         @require_POST
         def view(request: HttpRequest) -> HttpResponse:
-            try:
+            with showing_refusal(request):
                 return act(request)
-            except Refused as refusal:
-                messages.error(request, str(refusal))
-                return redirect(self.url("changelist"))
+            return redirect(self.url("changelist"))
 
         return path(f"{name}/", self.admin_site.admin_view(view), name=self._name_of(name))
-
-    def _page(self, request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:
-        context |= self.admin_site.each_context(request) | {"title": title}
-        return TemplateResponse(request, f"admin/{name}.html", context)
 
     def _done(self, request: HttpRequest, message: str) -> HttpResponse:
         messages.success(request, message)

@@ -12,6 +12,7 @@ from triage.admin.membership import MemberAdmin
 
 @admin.register(ApiKey)
 class ApiKeyAdmin(MemberAdmin[ApiKey]):
+    introduction = "Other programs send and read tickets with these. Each is shown only once."
     fields = ["name", "role", "departments", "can_review"]
     list_display = ["name", "prefix", "role", "created_at", "revoked_at"]
     actions = ["revoke"]

@@ -1,19 +1,16 @@
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.http import HttpRequest
 from django.urls import URLPattern
-from django.utils.html import format_html
 
-from triage.admin.base import RecordAdmin
+from triage.admin.base import RecordAdmin, two_lines, when
 from triage.errors import Refused
 from triage.mail.mailboxes import require_complete, save_mailbox, try_receiving, try_sending
 from triage.mail.models import Mailbox
+from triage.web.refusals import showing_refusal
 
 RECEIVING = """Every unread mail in the folder becomes a ticket and is marked as read, as is all
 mail that arrives later. Leave the server empty for an address that only sends."""
@@ -113,11 +110,9 @@ class MailboxAdmin(RecordAdmin[Mailbox]):
             return "Only sends"
         if not mailbox.checked_at:
             return "Not checked yet"
-        when = naturaltime(mailbox.checked_at)
         if not mailbox.last_error:
-            return f"Checked {when}"
-        html = '<strong class="bad">Failed {}</strong> <small>{}</small>'
-        return format_html(html, when, mailbox.last_error)
+            return f"Checked {when(mailbox.checked_at)}"
+        return two_lines(f"Failed {when(mailbox.checked_at)}", mailbox.last_error, is_bad=True)
 
     @admin.display(description="Connection")
     def manage(self, mailbox: Mailbox) -> str:
@@ -126,18 +121,10 @@ class MailboxAdmin(RecordAdmin[Mailbox]):
 
 def _test_connection(request: HttpRequest, mailbox: Mailbox) -> None:
     if mailbox.imap_host:
-        with _reporting(request):
+        with showing_refusal(request):
             unread = try_receiving(mailbox)
             messages.success(request, f"Receiving works. Unread in {mailbox.folder}: {unread:,}.")
     if mailbox.smtp_host:
-        with _reporting(request):
+        with showing_refusal(request):
             try_sending(mailbox)
             messages.success(request, "The SMTP server is ready for replies. Nothing was sent.")
-
-
-@contextmanager
-def _reporting(request: HttpRequest) -> Iterator[None]:
-    try:
-        yield
-    except Refused as refusal:
-        messages.error(request, str(refusal))

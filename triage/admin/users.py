@@ -9,7 +9,6 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.template.response import TemplateResponse
 from django.urls import URLPattern
 from django.utils.html import format_html
 
@@ -32,6 +31,7 @@ class NewUserForm(DepartmentsForm, forms.BaseUserCreationForm[User]):
 
 @register(User)
 class UserAdmin(MemberAdmin[User], admin.UserAdmin[Any]):
+    introduction = "Agents see their departments' tickets. Admins see all, and set the desk up."
     change_list_template = "admin/people.html"
     add_form = NewUserForm
     fieldsets = [(None, {"fields": ["username", "name", "email", "is_away"]}), RIGHTS]
@@ -95,10 +95,9 @@ class UserAdmin(MemberAdmin[User], admin.UserAdmin[Any]):
         if not user.is_active:
             return self.button(user, "reactivate", "Reactivate")
         return format_html(
-            '{} <a href="{}" aria-label="Deactivate: {}">Deactivate</a>',
+            "{} {}",
             self.button(user, "reset", "Reset password"),
-            self.url("leaving", user.pk),
-            user,
+            self.link(user, self.url("leaving", user.pk), "Deactivate"),
         )
 
     def reset_password(self, request: PageRequest, user: User) -> None:
@@ -108,9 +107,7 @@ class UserAdmin(MemberAdmin[User], admin.UserAdmin[Any]):
 
     def ask_to_deactivate(self, request: HttpRequest, pk: int) -> HttpResponse:
         user = get_object_or_404(self.get_queryset(request), pk=pk)
-        page = {"title": f"Deactivate {user}?", "person": user}
-        context = self.admin_site.each_context(request) | page
-        return TemplateResponse(request, "admin/deactivate.html", context)
+        return self.page(request, "admin/deactivate.html", f"Deactivate {user}?", person=user)
 
     def deactivate(self, request: PageRequest, user: User) -> None:
         released = deactivate_user(user=user, by=request.user)

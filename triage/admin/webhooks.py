@@ -7,7 +7,6 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 
@@ -95,11 +94,11 @@ class WebhookAdmin(RecordAdmin[Webhook]):
     @admin.display(description="actions")
     def manage(self, webhook: Webhook) -> str:
         log = f"{reverse('admin:webhooks_delivery_changelist')}?webhook__id__exact={webhook.pk}"
-        rotate = _link(self.url("rotating", webhook.pk), "Rotate secret", webhook)
+        rotate = self.link(webhook, self.url("rotating", webhook.pk), "Rotate secret")
         return format_html(
             "{} {} {}",
             self.button(webhook, "test", "Send a test"),
-            _link(log, "Deliveries", webhook),
+            self.link(webhook, log, "Deliveries"),
             rotate if webhook.is_signed else "",
         )
 
@@ -111,19 +110,10 @@ class WebhookAdmin(RecordAdmin[Webhook]):
 
     def ask_to_rotate(self, request: HttpRequest, pk: int) -> HttpResponse:
         webhook = get_object_or_404(Webhook, pk=pk)
-        page = {
-            "title": f"Rotate the secret of {webhook}?",
-            "webhook": webhook,
-            "hours": OLD_SECRET_LASTS // timedelta(hours=1),
-        }
-        context = self.admin_site.each_context(request) | page
-        return TemplateResponse(request, "admin/rotate.html", context)
+        title, hours = f"Rotate the secret of {webhook}?", OLD_SECRET_LASTS // timedelta(hours=1)
+        return self.page(request, "admin/rotate.html", title, webhook=webhook, hours=hours)
 
     def rotate(self, request: PageRequest, webhook: Webhook) -> None:
         secret = managing.rotate_secret(webhook=webhook)
         self.log_change(request, webhook, "Rotated the secret.")
         show_once(request, "Copy the new signing secret to the receiver now.", secret)
-
-
-def _link(address: str, label: str, webhook: Webhook) -> str:
-    return format_html('<a href="{}" aria-label="{}: {}">{}</a>', address, label, webhook, label)

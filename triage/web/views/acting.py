@@ -29,6 +29,7 @@ from triage.web.access import (
     visible_ticket,
 )
 from triage.web.actions import read_action
+from triage.web.refusals import showing_refusal
 from triage.web.views.inbox import queue_at
 
 REFUSALS_SHOWN = 3
@@ -113,11 +114,8 @@ def _written(
 @require_POST
 def resend(request: PageRequest, ticket_id: int, reply_id: int) -> HttpResponse:
     page = _Page(request)
-    try:
+    with showing_refusal(request):
         send_again(ticket=ticket_in_a_visible_thread(request, ticket_id), reply_id=reply_id)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, "It will be sent again in a moment.")
     return page.show(page.ticket_id)
 

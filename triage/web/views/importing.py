@@ -17,6 +17,7 @@ from triage.files.running import advance
 from triage.files.wording import headline, small_print, tally
 from triage.web.access import PageRequest, admins_only
 from triage.web.import_preview import plan_in, preview_context
+from triage.web.refusals import showing_refusal
 
 MAX_UPLOAD_MB = 50
 # Up to here, the preview is ready sooner than a worker would have noticed the file.
@@ -87,14 +88,12 @@ def import_page(request: PageRequest, import_id: int) -> HttpResponse:
 @admins_only
 def plan(request: PageRequest, import_id: int) -> HttpResponse:
     file = get_object_or_404(Import, pk=import_id)
-    try:
+    with showing_refusal(request):
         change_plan(file=file, plan=plan_in(request.POST, file))
         if file.state == Import.State.CHECKING:
             messages.success(request, "The columns are changed. Look it over, then import.")
         elif "start" in request.POST:
             start_import(file=file, by=request.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(_checked_if_small(file))
 
 
@@ -102,8 +101,6 @@ def plan(request: PageRequest, import_id: int) -> HttpResponse:
 @admins_only
 def undo(request: PageRequest, import_id: int) -> HttpResponse:
     file = get_object_or_404(Import, pk=import_id)
-    try:
+    with showing_refusal(request):
         undo_import(file=file)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(file if file.version_id else "imports")

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.db.models import prefetch_related_objects
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -12,7 +11,6 @@ from django.views.decorators.http import require_GET, require_POST
 
 from triage.accounts.models import User
 from triage.criteria.models import Department
-from triage.errors import Refused
 from triage.inbox.queues import Queue
 from triage.inbox.saving import remove_view, save_view
 from triage.tickets.choices import PRIORITIES
@@ -22,6 +20,7 @@ from triage.web.access import PageRequest, find_ticket, number_in, selection_in
 from triage.web.filtering import filter_menu, heading_of
 from triage.web.listing import rows_with
 from triage.web.pane import pane_context
+from triage.web.refusals import showing_refusal
 
 MOST_PAGES = 100_000
 
@@ -82,11 +81,9 @@ def menus(request: PageRequest) -> HttpResponse:
 def keep_view(request: PageRequest) -> HttpResponse:
     """Saves the filters in the address, or removes their view."""
     query = queue_at(request, request.GET).query
-    try:
+    with showing_refusal(request):
         if "remove" in request.POST:
             remove_view(owner=request.user, query=query)
         else:
             save_view(owner=request.user, name=request.POST.get("text", ""), query=query)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(f"{reverse('queue')}?{query}")

@@ -23,6 +23,7 @@ from triage.web.access import PageRequest, admins_only, number_in
 from triage.web.charts import growth_chart, trade_off_chart
 from triage.web.confusions import tabulate
 from triage.web.listing import rows_of
+from triage.web.refusals import showing_refusal
 
 PAGE_SIZE = 50
 
@@ -72,14 +73,11 @@ def confusion(request: PageRequest) -> HttpResponse:
 @require_POST
 @admins_only
 def set_budget(request: PageRequest) -> HttpResponse:
-    try:
+    with showing_refusal(request):
         checks, later = (number_in(request.POST.get(name)) for name in ("checks", "once_certified"))
         if checks is None or later is None:
             raise Refused("Spot checks a day must be a whole number. 0 turns them off.")
         set_daily_budget(checks=checks, once_certified=later)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, "The budget is saved." if checks else "Spot checks are off.")
     return redirect("quality")
 

@@ -26,6 +26,7 @@ from triage.tickets.choices import PRIORITIES
 from triage.tickets.models import Ticket
 from triage.web.access import PageRequest, admins_only, number_in
 from triage.web.listing import rows_of
+from triage.web.refusals import showing_refusal
 
 PAGE_SIZE = 50
 
@@ -51,10 +52,8 @@ def _progress_of(replay: Replay) -> dict[str, Any]:
 @admins_only
 def start(request: PageRequest) -> HttpResponse:
     size = number_in(request.POST.get("size"))
-    try:
+    with showing_refusal(request):
         start_replay(owner=request.user, draft=load_draft(request.user), size=size)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("publish")
 
 
