@@ -55,9 +55,8 @@ def _faults(criterion: Criterion) -> Iterator[str]:
     most = MAX_LEVELS if criterion.kind == "score" else MAX_OPTIONS
     if not 1 <= len(options) <= most:
         yield f"{name} needs between 1 and {most} options."
-    if not (criterion.instructions or any(option.description for option in options)) and (
-        criterion.kind == "noul"
-    ):
+    is_worded = criterion.instructions or any(option.description for option in options)
+    if criterion.kind == "noul" and not is_worded:
         yield f"{name} needs a question, or a statement for yes."
     accepted = criterion.accepted_error
     if accepted is not None and not LEAST_ACCEPTED_ERROR <= accepted <= MOST_ACCEPTED_ERROR:

@@ -162,6 +162,10 @@ class Criteria(BaseModel):
         return self[self.roles.department]
 
     @property
+    def department_names(self) -> dict[str, str]:
+        return {option.id: option.name for option in self.department.options}
+
+    @property
     def others(self) -> list[Criterion]:
         """Every criterion but the two that choose the department."""
         choosing = (self.roles.department, self.roles.applies)

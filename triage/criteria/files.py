@@ -170,10 +170,8 @@ def _apply(routing: _Routing, criteria: Criteria) -> None:
         criteria.tighten = routing.tighten
     in_force = criteria.accepted_errors
     for item in criteria.items:
-        if (accepted := routing.accepted_errors.get(item.key)) not in (
-            None,
-            in_force.get(item.key),
-        ):
+        accepted = routing.accepted_errors.get(item.key)
+        if accepted not in (None, in_force.get(item.key)):
             item.accepted_error = accepted
         item.mode = routing.modes.get(item.key, item.mode)
         item.threshold = routing.thresholds.get(item.key, item.threshold)

@@ -35,8 +35,7 @@ def outcome_of(
     criteria: Criteria,
     thresholds: Mapping[str, Threshold],
 ) -> Outcome:
-    names = {option.id: option.name for option in criteria.department.options}
-    facts = replace(facts_of(_on_arrival(ticket), names), thresholds=thresholds)
+    facts = replace(facts_of(_on_arrival(ticket), criteria.department_names), thresholds=thresholds)
     decision = decide(answers, facts, criteria)
     return Outcome(
         place=_place(decision),

@@ -75,8 +75,8 @@ class Results:
 
     @cached_property
     def places(self) -> dict[str, Place]:
-        options = [*self._published.department.options, *self._draft.department.options]
-        departments = {department_place(option.id): option.name for option in options}
+        by_key = self._published.department_names | self._draft.department_names
+        departments = {department_place(key): name for key, name in by_key.items()}
         names = departments | {REVIEW: "Review", SPAM: "Spam"}
         return {place: Place(place, name) for place, name in names.items()}
 

@@ -31,7 +31,7 @@ def preview(content: Content, criteria: Criteria) -> Preview:
         result = Paced(active_backend()).ask(state, criteria.questions)
     except JudgmentError as error:
         raise Refused(f"{error} {error.detail}".strip()) from error
-    names = {option.id: option.name for option in criteria.department.options}
+    names = criteria.department_names
     thresholds = thresholds_in_force(criteria, model=result.model)
     facts = Facts(names, thresholds=thresholds, content=content)
     decision = decide(result.answers, facts, criteria)

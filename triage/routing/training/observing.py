@@ -21,12 +21,11 @@ def observe_all(
 ) -> dict[int, Check]:
     """`answers` has the model's and `said` the reviewers', by ticket."""
     measured = as_measured(key, criteria)
-    names = {option.id: option.name for option in criteria.department.options}
     # So that no criterion's result depends on another's certificate.
     wide_open = dict.fromkeys(criteria.accepted_errors, Threshold(0))
     checks = {}
     for pk, content in _contents(answers.keys() & said, measured):
-        facts = Facts(names, thresholds=wide_open, content=content)
+        facts = Facts(criteria.department_names, thresholds=wide_open, content=content)
         decision = decide(answers[pk], facts, measured)
         checks[pk] = _check(key, answers[pk][key], decision, said[pk], criteria.roles)
     return checks
