@@ -140,3 +140,10 @@ def test_a_replay_leaves_turns_for_live_tickets(judged, admin, settings, later, 
     live = arrive()
     run_next_replay()
     assert whereabouts(live)[0] == "auto"
+
+
+def test_choosing_a_department_withdraws_an_earlier_spam_answer(judged, api, admin):
+    ticket = judged()
+    api.label(ticket, is_spam=True)
+    api.label(ticket, department="billing")
+    assert [figure.name for figure in replayed(admin, be_strict).accuracy] == ["Department"]

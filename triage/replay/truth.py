@@ -38,6 +38,9 @@ def truths_for(replay: Replay) -> dict[int, Truth]:
             truth.place = None
         if place == REVIEW:
             truth.options.pop(then.roles.department, None)
+        # As in training, choosing a department takes a ticket out of spam.
+        if key == then.roles.department and truth.options.get(spam := then.roles.spam or "") == YES:
+            del truth.options[spam]
     return {pk: truth for pk, truth in truths.items() if truth.options}
 
 
