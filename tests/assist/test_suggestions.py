@@ -179,12 +179,13 @@ def test_the_admin_refuses_what_cannot_be_suggested(admin, monkeypatch):
     assert not Article.objects.exists()
 
 
-def test_the_chore_embeds_only_what_has_changed(db, local_models, settings):
+def test_the_chore_embeds_only_what_has_changed(db, local_models, settings, monkeypatch):
     def embedded():
         local_models.embedded.clear()
         embed_knowledge()
         return local_models.embedded
 
+    monkeypatch.setattr("triage.assist.knowledge.tasks.TURN_SECONDS", 60)  # For a busy machine.
     settings.BACKEND, local_models.is_prepared = "local", False
     article = write("A", "One\n\n# B\n\nTwo")
     SavedReply.objects.create(title="Saved", body="Old")
