@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import IntegrityError
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from judgments import Result
 from judgments.tickets import ticket_state
@@ -17,10 +17,7 @@ from triage.learning.standings import digest
 from triage.learning.subjects import HostedSubject
 from triage.replay.models import PaidAnswer, Replay
 from triage.routing.queue.pacing import LONGEST_PAUSE_SECONDS, Paced
-from triage.tickets.models import Judgment, Ticket
-
-# Just after a change of model or wording, every ticket would be read in search of more.
-JUDGMENTS_CONSULTED = 10_000
+from triage.tickets.models import Ticket
 
 
 def fingerprints(criteria: Criteria, model: str) -> dict[str, str]:
@@ -29,14 +26,12 @@ def fingerprints(criteria: Criteria, model: str) -> dict[str, str]:
 
 
 def judged_as_today(criteria: Criteria) -> Q:
-    """Tickets whose recent judgment holds today's model's answer to each of these questions."""
+    """Tickets whose judgment holds today's model's answer to each of these questions."""
     model = HostedSubject(criteria).name
     wanted = fingerprints(criteria, model).items()
     versions = CriteriaVersion.objects.all()
     alike = [v for v in versions if fingerprints(v.criteria, model).items() >= wanted]
-    newest = Judgment.objects.aggregate(newest=Max("pk", default=0))["newest"]
-    recent = Judgment.objects.filter(pk__gt=newest - JUDGMENTS_CONSULTED)
-    return Q(judgment__in=recent.filter(model=model, version__in=alike))
+    return Q(judgment__model=model, judgment__version__in=alike)
 
 
 def count_calls(

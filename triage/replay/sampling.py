@@ -1,13 +1,14 @@
 """Which tickets a replay runs over."""
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Max, Q
 
 from triage.criteria.definition import Criteria
 from triage.replay.hosted import judged_as_today
-from triage.tickets.models import Label, SpotCheck, Ticket
+from triage.tickets.models import Judgment, Label, SpotCheck, Ticket
 
 SIZES = (200, 500, 2000)
+JUDGMENTS_CONSULTED = 10_000
 
 
 def pick_tickets(size: int, published: Criteria, draft: Criteria) -> dict[int, bool]:
@@ -15,8 +16,10 @@ def pick_tickets(size: int, published: Criteria, draft: Criteria) -> dict[int, b
 
     Each id maps to whether it is among the newest. Only those are a fair sample of what arrives.
     """
-    tickets = Ticket.objects.filter(_affordable(published, draft))
-    recent = list(tickets.order_by("-pk").values_list("pk", flat=True)[:size])
+    affordable = _affordable(published, draft)
+    tickets = Ticket.objects.filter(affordable)
+    newest = tickets.filter(_lately_judged()) if affordable else tickets
+    recent = list(newest.order_by("-pk").values_list("pk", flat=True)[:size])
     older = tickets.filter(pk__in=_lately_answered(size)).exclude(pk__in=recent)
     answered = older.order_by("-pk").values_list("pk", flat=True)[: size // 2]
     return dict.fromkeys(recent, True) | dict.fromkeys(answered, False)
@@ -28,6 +31,12 @@ def _affordable(published: Criteria, draft: Criteria) -> Q:
     if settings.BACKEND == "local" or is_reworded:
         return Q()
     return judged_as_today(published)
+
+
+def _lately_judged() -> Q:
+    """Just after a change of model or wording, every ticket would be read in search of more."""
+    newest = Judgment.objects.aggregate(newest=Max("pk", default=0))["newest"]
+    return Q(pk__in=Judgment.objects.filter(pk__gt=newest - JUDGMENTS_CONSULTED).values("ticket"))
 
 
 def _lately_answered(size: int) -> set[int]:

@@ -160,8 +160,10 @@ def unassign(ticket: Ticket, **why: str) -> None:
 
 def release(tickets: TicketQuerySet, *, user: User, why: str, by: User | None = None) -> int:
     """Takes from the person those of these tickets that are theirs, in the caller's transaction."""
-    theirs = tickets.filter(assignee=user).order_by("pk").select_for_update()
-    ids = list(theirs.values_list("pk", flat=True))
+    theirs = tickets.filter(assignee=user)
+    # For the sake of the order, SQLite would otherwise read all that they have ever resolved.
+    locked = theirs.filter(pk__in=theirs.values("pk")).order_by("pk").select_for_update()
+    ids = list(locked.values_list("pk", flat=True))
     Ticket.objects.filter(pk__in=ids).update(assignee=None, is_counted=False)
     change = {"field": "assignee", "old": str(user), "new": None, "why": why}
     Event.objects.bulk_create(

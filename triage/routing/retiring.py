@@ -10,7 +10,7 @@ from django.db import transaction
 from triage.criteria.models import Department
 from triage.routing.placing import lock, place
 from triage.tickets.choices import UNFINISHED
-from triage.tickets.models import Ticket, TicketQuerySet
+from triage.tickets.models import Ticket
 
 BATCH = 50
 
@@ -39,20 +39,20 @@ def move_some_tickets() -> None:
 def _empty(retired: list[Department]) -> None:
     """Also catches a ticket that was routed in the moment its department was retired."""
     left = Ticket.objects.filter(status__in=UNFINISHED, department__in=retired)
-    # In an index's order, or PostgreSQL might read every ticket to find that none is left.
-    _place_batch(left.order_by("status", "department_id", "-priority"))
+    # Given a limit, PostgreSQL might read every ticket to find that none is left.
+    _place_again(list(left.values_list("pk", flat=True))[:BATCH])
 
 
 def _recall(*, after: int) -> None:
-    ids = _place_batch(Ticket.objects.in_review().filter(pk__gt=after).order_by("pk"))
+    waiting = Ticket.objects.in_review().filter(pk__gt=after).order_by("pk")
+    ids = list(waiting.values_list("pk", flat=True)[:BATCH])
+    _place_again(ids)
     reached = ids[-1] if len(ids) == BATCH else None
     Department.objects.filter(recalled_up_to=after).update(recalled_up_to=reached)
 
 
-def _place_batch(tickets: TicketQuerySet) -> list[int]:
-    ids = list(tickets.values_list("pk", flat=True)[:BATCH])
+def _place_again(ids: list[int]) -> None:
     for ticket_id in ids:
         with transaction.atomic():
             if ticket := lock(ticket_id):
                 place(ticket)
-    return ids
