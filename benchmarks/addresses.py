@@ -10,6 +10,7 @@ from django.contrib import admin
 from django.urls import reverse
 from django.utils import timezone
 
+from benchmarks.browsing import Prepared
 from benchmarks.desk import Desk, Headers
 from triage.accounts.models import ApiKey, User
 from triage.assist.knowledge.models import Article
@@ -17,7 +18,7 @@ from triage.criteria.models import Department
 from triage.replies.models import SavedReply
 from triage.tickets.models import Ticket
 
-Actions = dict[str, Callable[[], object]]
+Actions = dict[str, Callable[[], object] | Prepared]
 
 PART = {"HX-Request": "true"}
 ANONYMOUS = {"Cookie": ""}
@@ -42,6 +43,9 @@ FILTERS = {
     "resolved": "status=resolved",
     "spam": "status=spam",
     "a common answer": "answer=frustration:2",
+    "three answers that 1 in 100 has": (
+        "answer=is_urgent:yes&answer=frustration:2&answer=department:sales"
+    ),
     "an answer that none has": "answer=is_spam:yes",
     "a tag": "tag=tag+5",
     "a tag that none has": "tag=nothing",
@@ -106,7 +110,6 @@ ADMIN_PAGES = {
     "download": "/download/",
     "criteria": "/criteria/",
     "rules": "/criteria/rules/",
-    "publish": "/criteria/publish/",
     "versions": "/criteria/versions/",
     "compare versions": "/criteria/versions/compare/",
     "replay progress": "/criteria/replay/progress/",

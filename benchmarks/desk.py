@@ -4,8 +4,6 @@ import copy
 import random
 import uuid
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
 
@@ -163,14 +161,6 @@ class Desk:
         Event.objects.filter(is_handled=False).update(is_handled=True)
         while count_slice():
             pass
-
-    @contextmanager
-    def left_at_its_size(self) -> Iterator[None]:
-        last = Ticket.objects.latest("pk").pk
-        try:
-            yield
-        finally:
-            Ticket.objects.filter(pk__gt=last).delete()
 
     @transaction.atomic
     def _store(self, originals: list[Ticket]) -> None:

@@ -1,4 +1,4 @@
-"""Times every page, endpoint, chore and quick command on a desk of each size. No model runs.
+"""Times every page, endpoint, chore and quick command on a desk of each size.
 
 python -m benchmarks.web [--sizes 100000 1000000] [--postgresql] [--keep FOLDER]
 """
@@ -8,6 +8,7 @@ import math
 import multiprocessing
 import os
 import re
+import shutil
 import socket
 import statistics
 import subprocess
@@ -17,14 +18,23 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import django
 import httpx
 import psycopg
 from django.core.management import call_command
+from django.db import connection
 
 from tests.support.postgres import Postgres
+
+if TYPE_CHECKING:
+    from benchmarks.browsing import Prepared
+
+# For the requests that change settings. Many hash a password or move tickets.
+FEW_REPEATS = 3
 
 
 def main() -> None:
@@ -42,18 +52,22 @@ def main() -> None:
         folder.mkdir(exist_ok=True)
         folder.chmod(0o755)  # Under root, PostgreSQL runs as another user.
         server = options.postgresql and stack.enter_context(postgresql(folder.resolve()))
-        # Django takes its settings once, so each desk has a process of its own.
-        spawning = multiprocessing.get_context("spawn")
-        with ProcessPoolExecutor(1, spawning, max_tasks_per_child=1) as pool:
-            columns = [
-                pool.submit(measure, *place_for(size, folder, server), size, options).result()
-                for size in sizes
-            ]
+        columns = []
+        for size in sizes:
+            _apart(fill, *place_for(size, folder, server), size)
+            with copy_of(size, folder, server) as place:
+                columns.append(_apart(measure, *place, options))
     print("| Median, in ms |", " | ".join(f"{size:,} tickets" for size in sizes), "| Ratio |")
     print("|---|" + "--:|" * (len(sizes) + 1))
     for name in columns[0]:
         row = [column[name] for column in columns]
         print(f"| {name} |", " | ".join(f"{ms:,.0f}" for ms in row), f"| {row[-1] / row[0]:.1f} |")
+
+
+def _apart(work: Callable[..., Any], *arguments: object) -> Any:
+    """Django takes its settings once, so each desk needs a process of its own."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 @contextmanager
@@ -73,11 +87,32 @@ def place_for(size: int, folder: Path, server: Postgres | None) -> tuple[Path, s
     if not server:
         return folder / f"sqlite-{size}", ""
     name = f"desk_{size}"
-    options = {"host": str(server.folder), "user": "triage", "autocommit": True}
-    with psycopg.connect(dbname="postgres", **options) as database:
+    with _connected_to(server) as database:
         if not database.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
             database.execute(f"CREATE DATABASE {name}")
     return folder / f"postgresql-{size}", server.url.removesuffix("postgres") + name
+
+
+def _connected_to(server: Postgres) -> psycopg.Connection:
+    host = str(server.folder)
+    return psycopg.connect(dbname="postgres", host=host, user="triage", autocommit=True)
+
+
+@contextmanager
+def copy_of(size: int, folder: Path, server: Postgres | None) -> Iterator[tuple[Path, str]]:
+    """Requests publish, erase and deactivate, so they are given a desk that is thrown away."""
+    data, url = place_for(size, folder, server)
+    with ExitStack() as stack:
+        copy = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=folder)))
+        shutil.copytree(data, copy, dirs_exist_ok=True)
+        if server:
+            database, name = stack.enter_context(_connected_to(server)), f"desk_{size}"
+            drop = f"DROP DATABASE IF EXISTS {name}_copy (FORCE)"
+            database.execute(drop)
+            database.execute(f"CREATE DATABASE {name}_copy TEMPLATE {name} STRATEGY FILE_COPY")
+            stack.callback(database.execute, drop)
+        os.sync()  # Or the copy would still be being written during the timings.
+        yield copy, url and f"{url}_copy"
 
 
 def set_up_django(folder: str, database_url: str) -> None:
@@ -93,27 +128,37 @@ def set_up_django(folder: str, database_url: str) -> None:
     call_command("migrate", verbosity=0)
 
 
-def measure(folder: Path, url: str, size: int, options: argparse.Namespace) -> dict[str, float]:
+def fill(folder: Path, url: str, size: int) -> None:
+    set_up_django(str(folder), url)
+    from benchmarks.desk import Desk  # Its models need Django to be set up.
+
+    Desk().grow_to(size)
+    connection.close()  # SQLite then folds its log into the one file.
+
+
+def measure(folder: Path, url: str, options: argparse.Namespace) -> dict[str, float]:
     set_up_django(str(folder), url)
     # Their models need Django to be set up.
-    from benchmarks import addresses, commands
+    from benchmarks import addresses, asking, commands
+    from benchmarks.administering import administering
     from benchmarks.desk import Desk
+    from benchmarks.people import people
+    from benchmarks.publishing import publishing
     from benchmarks.staged import staged
 
     desk, timings = Desk(), {}
-    desk.grow_to(size)
 
     def time_each(actions: addresses.Actions, repeats: int = options.repeats) -> None:
         for name, action in actions.items():
             if not re.search(options.only, name):
                 continue
             try:
-                timings[name] = median_milliseconds(action, repeats)
+                timings[name] = median_milliseconds(action, min(repeats, options.repeats))
             except (httpx.HTTPError, subprocess.CalledProcessError) as error:
                 print(f"{name} failed: {error}", file=sys.stderr)
                 timings[name] = math.nan
 
-    with desk.left_at_its_size(), tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
         time_each(commands.chores())
         with serving(desk.headers) as client:
             time_each(addresses.reads(client, desk))
@@ -122,6 +167,13 @@ def measure(folder: Path, url: str, size: int, options: argparse.Namespace) -> d
                 time_each(actions)
         time_each({"Worker: claim, store and route one ticket": desk.judge_one})
         time_each(commands.quick_commands(Path(scratch)), repeats=1)
+        with asking.scripted_backend(), serving(desk.headers) as client:
+            time_each(asking.asking(client, desk), FEW_REPEATS)
+            time_each(asking.evaluating(Path(scratch)), repeats=1)
+            time_each(publishing(client, desk), FEW_REPEATS)
+            with administering(client, desk) as actions:
+                time_each(actions, FEW_REPEATS)
+            time_each(people(client), FEW_REPEATS)
     return timings
 
 
@@ -142,15 +194,17 @@ def serving(headers: dict[str, str]) -> Iterator[httpx.Client]:
                 server.terminate()
 
 
-def median_milliseconds(action: Callable[[], object], repeats: int) -> float:
+def median_milliseconds(action: "Callable[[], object] | Prepared", repeats: int) -> float:
     if repeats > 1:
-        action()  # Fills the caches.
-    seconds = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        action()
-        seconds.append(time.perf_counter() - started)
-    return 1000 * statistics.median(seconds)
+        _seconds(action)  # Fills the caches.
+    return 1000 * statistics.median(_seconds(action) for _ in range(repeats))
+
+
+def _seconds(action: "Callable[[], object] | Prepared") -> float:
+    act = action if callable(action) else partial(action.act, action.prepare())
+    started = time.perf_counter()
+    act()
+    return time.perf_counter() - started
 
 
 if __name__ == "__main__":
