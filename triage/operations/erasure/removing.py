@@ -25,8 +25,6 @@ from triage.tickets.search import indexed_terms
 
 # A batch holds its tickets' locks, and on SQLite the one write lock.
 BATCH = 100
-# SQLite's waiting writers poll for the lock, and would never find it free.
-PAUSE_SECONDS = 0.03
 
 
 def lock_batch(tickets: TicketQuerySet) -> list[int]:

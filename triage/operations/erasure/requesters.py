@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from triage.batches import PAUSE_SECONDS
 from triage.files.models import Import, Problem
 from triage.mail.models import Mail
 from triage.operations.erasure.finding import Person
 from triage.operations.erasure.removing import (
     BATCH,
-    PAUSE_SECONDS,
     forget_rows,
     lock_batch,
     record,
