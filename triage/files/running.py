@@ -43,7 +43,7 @@ STEPS: dict[str, Callable[[Import], None]] = {
 
 
 def advance_in_background(import_id: int) -> None:
-    """On a thread of its own, because a task would keep the only worker from live tickets."""
+    """On a thread of its own, because a task would hold up the other chores."""
     in_background(partial(advance, import_id), name="import")
 
 

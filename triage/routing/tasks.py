@@ -1,4 +1,12 @@
-from celery.signals import worker_process_init, worker_process_shutdown, worker_shutdown
+import threading
+
+from celery.signals import (
+    task_prerun,
+    worker_process_init,
+    worker_process_shutdown,
+    worker_ready,
+    worker_shutdown,
+)
 
 from triage.backends import awaits_models
 from triage.celery import app
@@ -12,6 +20,7 @@ from triage.tickets.clock import move_deadlines
 
 # A hosted call ends within 10 s.
 SECONDS_TO_FINISH = 15
+SECONDS_FOR_BROKER = 10
 
 
 @app.task(name="triage.wake")
@@ -35,10 +44,23 @@ def learn() -> None:
         train_in_background()
 
 
-@worker_process_init.connect
+@worker_ready.connect
+def announce(**_: object) -> None:
+    """Sent by Celery's parent process, which does not judge."""
+    wake.delay()
+
+
+@task_prerun.connect
 def start(**_: object) -> None:
-    """Before the broker is reached, since the work is in the database."""
-    judging_thread.wake()
+    judging_thread.start()
+
+
+@worker_process_init.connect
+def start_without_broker(**_: object) -> None:
+    """Not at once: Celery gives up if a ticket crashes the process before the broker is reached."""
+    timer = threading.Timer(SECONDS_FOR_BROKER, judging_thread.start)
+    timer.daemon = True
+    timer.start()
 
 
 @worker_process_shutdown.connect

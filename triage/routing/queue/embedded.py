@@ -23,6 +23,7 @@ def embedded_worker() -> Iterator[None]:
     """For a process that exits afterwards. Celery is left running: its stop idles for 4 s."""
     if not settings.REDIS_URL:
         expire_leases()
+    judging_thread.start()
     worker = WorkController(app=app, pool_cls="solo", without_mingle=True, without_gossip=True)
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
     stopping = threading.Event()

@@ -22,7 +22,7 @@ SECONDS_AFTER_ERROR = 1
 
 
 class JudgingThread:
-    """Starts when first woken, which is after Celery has forked."""
+    """Made on import, and started only after Celery has forked."""
 
     def __init__(self) -> None:
         self._dispatcher = Dispatcher()
@@ -30,9 +30,12 @@ class JudgingThread:
         self._starting = threading.Lock()
         self._is_stopping = False
 
-    def wake(self) -> None:
+    def start(self) -> None:
         with self._starting:
             self._thread = self._thread or in_background(self._run, name="judging")
+
+    def wake(self) -> None:
+        self.start()
         self._dispatcher.wake()
 
     def stop(self, *, seconds: float) -> None:

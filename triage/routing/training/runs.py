@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 def train_in_background() -> None:
-    """On a thread of its own, because a task would keep the only worker from live tickets."""
+    """On a thread of its own, because a task would hold up the other chores."""
     in_background(_train_or_log, name="training")
 
 
