@@ -7,17 +7,13 @@ run on that. `train` uses the real models, and finds each lesson's embedding sto
 """
 
 import argparse
-import multiprocessing
 import tempfile
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-import psycopg
-
 from benchmarks.usage import Usage, usage_of
-from benchmarks.web import place_for, postgresql, set_up_django
+from benchmarks.web import apart, connected_to, desks, fill, place_for, set_up_django
 from tests.support.postgres import Postgres
 
 # A data folder, and a database's address.
@@ -32,13 +28,10 @@ def main() -> None:
     add("--keep", type=Path, metavar="FOLDER", help="keep the desks there, for the next run")
     options = parser.parse_args()
     print("| Command | Tickets | Time | Peak memory |\n|---|--:|--:|--:|")
-    with ExitStack() as stack:
-        folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        folder.mkdir(exist_ok=True)
-        folder.chmod(0o755)  # Under root, PostgreSQL runs as another user.
-        server = options.postgresql and stack.enter_context(postgresql(folder.resolve()))
+    with desks(options) as (folder, server):
         for size in options.sizes:
-            in_own_process(grow, desk := place_for(size, folder, server), size)
+            desk = place_for(size, folder, server)
+            apart(fill, *desk, size)
             with spare_place(folder, server) as spare:
                 for name, (seconds, _, megabytes) in measure(desk, spare):
                     row = f"| `{name}` | {size:,} | {seconds:.0f} s | {megabytes:.0f} MB |"
@@ -57,7 +50,7 @@ def measure(desk: Place, spare: Place) -> Iterator[tuple[str, Usage]]:
     yield run(desk, "backup", backup)
     yield run(spare, "restore", backup)
     yield run(spare, "rebuild_reports", "--forget-erased")
-    in_own_process(embed_lessons, spare)
+    apart(embed_lessons, *spare)
     yield run(spare, "train")
 
 
@@ -67,9 +60,7 @@ def spare_place(folder: Path, server: Postgres | None) -> Iterator[Place]:
         if not server:
             yield Path(name), ""
             return
-        with psycopg.connect(
-            host=str(server.folder), user="triage", dbname="postgres", autocommit=True
-        ) as database:
+        with connected_to(server) as database:
             database.execute("DROP DATABASE IF EXISTS spare")  # A killed run leaves it.
             database.execute("CREATE DATABASE spare")
             try:
@@ -78,21 +69,9 @@ def spare_place(folder: Path, server: Postgres | None) -> Iterator[Place]:
                 database.execute("DROP DATABASE spare WITH (FORCE)")
 
 
-def in_own_process(function: Callable[..., None], place: Place, *arguments: object) -> None:
-    """Django takes its settings once. Also, a command's peak memory would include this one's."""
-    spawning = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, spawning, set_up_django, (str(place[0]), place[1])) as pool:
-        pool.submit(function, *arguments).result()
-
-
-def grow(size: int) -> None:
+def embed_lessons(folder: Path, url: str) -> None:
+    set_up_django(str(folder), url)
     from benchmarks.desk import Desk  # Its models need Django to be set up.
-
-    Desk().grow_to(size)
-
-
-def embed_lessons() -> None:
-    from benchmarks.desk import Desk
 
     Desk().embed_lessons()
 

@@ -47,16 +47,12 @@ def main() -> None:
     add("--only", default="", metavar="PATTERN", help="only the rows whose names match")
     options = parser.parse_args()
     sizes = sorted(options.sizes)
-    with ExitStack() as stack:
-        folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        folder.mkdir(exist_ok=True)
-        folder.chmod(0o755)  # Under root, PostgreSQL runs as another user.
-        server = options.postgresql and stack.enter_context(postgresql(folder.resolve()))
+    with desks(options) as (folder, server):
         columns = []
         for size in sizes:
-            _apart(fill, *place_for(size, folder, server), size)
+            apart(fill, *place_for(size, folder, server), size)
             with copy_of(size, folder, server) as place:
-                columns.append(_apart(measure, *place, options))
+                columns.append(apart(measure, *place, options))
     print("| Median, in ms |", " | ".join(f"{size:,} tickets" for size in sizes), "| Ratio |")
     print("|---|" + "--:|" * (len(sizes) + 1))
     for name in columns[0]:
@@ -64,7 +60,18 @@ def main() -> None:
         print(f"| {name} |", " | ".join(f"{ms:,.0f}" for ms in row), f"| {row[-1] / row[0]:.1f} |")
 
 
-def _apart(work: Callable[..., Any], *arguments: object) -> Any:
+@contextmanager
+def desks(options: argparse.Namespace) -> Iterator[tuple[Path, Postgres | None]]:
+    """The folder that holds them, and their server if they have one."""
+    with ExitStack() as stack:
+        folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o755)  # Under root, PostgreSQL runs as another user.
+        server = stack.enter_context(postgresql(folder.resolve())) if options.postgresql else None
+        yield folder, server
+
+
+def apart(work: Callable[..., Any], *arguments: object) -> Any:
     """Django takes its settings once, so each desk needs a process of its own."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(work, *arguments).result()
@@ -87,13 +94,13 @@ def place_for(size: int, folder: Path, server: Postgres | None) -> tuple[Path, s
     if not server:
         return folder / f"sqlite-{size}", ""
     name = f"desk_{size}"
-    with _connected_to(server) as database:
+    with connected_to(server) as database:
         if not database.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
             database.execute(f"CREATE DATABASE {name}")
     return folder / f"postgresql-{size}", server.url.removesuffix("postgres") + name
 
 
-def _connected_to(server: Postgres) -> psycopg.Connection:
+def connected_to(server: Postgres) -> psycopg.Connection:
     host = str(server.folder)
     return psycopg.connect(dbname="postgres", host=host, user="triage", autocommit=True)
 
@@ -106,7 +113,7 @@ def copy_of(size: int, folder: Path, server: Postgres | None) -> Iterator[tuple[
         copy = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=folder)))
         shutil.copytree(data, copy, dirs_exist_ok=True)
         if server:
-            database, name = stack.enter_context(_connected_to(server)), f"desk_{size}"
+            database, name = stack.enter_context(connected_to(server)), f"desk_{size}"
             drop = f"DROP DATABASE IF EXISTS {name}_copy (FORCE)"
             database.execute(drop)
             database.execute(f"CREATE DATABASE {name}_copy TEMPLATE {name} STRATEGY FILE_COPY")
