@@ -1,7 +1,7 @@
 """The commands and chores that benchmarks.web times.
 
-benchmarks.long_commands has those that read every ticket or label. That leaves `evaluate`, which
-opens no database, and `serve`, which is `migrate` and then the pages and chores.
+benchmarks.long_commands has those that read every ticket or label. `serve` is left out, since it is
+`migrate` and then the pages and chores.
 """
 
 import csv
