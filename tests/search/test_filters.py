@@ -130,3 +130,11 @@ def test_a_bad_value_is_refused_by_name(api, query):
 def test_empty_values_filter_nothing(api):
     ticket = arrive()
     assert api.ids("&".join(f"{name}=" for name in TicketFilter.base_filters)) == [ticket.pk]
+
+
+def test_choosing_a_department_withdraws_a_spam_answer_from_the_filter(judged, api):
+    ticket = judged()
+    api.label(ticket, is_spam=True)
+    api.label(ticket, department="billing")
+    assert api.ids("answer=is_spam:true") == []
+    assert api.ids("answer=is_spam:false") == [ticket.pk]

@@ -3,6 +3,9 @@ from django.utils import timezone
 
 from triage.accounts.models import ApiKey
 from triage.accounts.tokens import digest_of, new_token
+from triage.prepared import Prepared, slot
+
+_KEY = Prepared(ApiKey.objects.filter(digest=slot("digest"), revoked_at=None))
 
 
 def issue_key(key: ApiKey) -> str:
@@ -15,8 +18,7 @@ def issue_key(key: ApiKey) -> str:
 
 
 def find_key(secret: str) -> ApiKey | None:
-    keys = ApiKey.objects.filter(digest=digest_of(secret))
-    return next((key for key in keys if not key.revoked_at), None)
+    return _KEY.first(digest=digest_of(secret))
 
 
 def revoke_keys(keys: QuerySet[ApiKey]) -> int:

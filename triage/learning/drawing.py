@@ -53,11 +53,14 @@ def budget_in_force() -> int:
 def draw_spot_checks(tickets: Sequence[Ticket]) -> None:
     """For tickets that have just been stored, in order."""
     rolls = [chance.random() for _ in tickets]
-    if (lowest := min(rolls, default=1)) >= HIGHEST_RATE or not (budget := budget_in_force()):
+    if (lowest := min(rolls, default=1)) >= HIGHEST_RATE or not (most := daily_budget().checks):
         return
     # With this many a day, none of these rolls would win, so counting can stop there.
-    enough = budget / max(lowest, 1e-9)
-    rate = min(HIGHEST_RATE, budget / _tickets_a_day(up_to=enough))
+    enough = most / max(lowest, 1e-9)
+    if (tickets_a_day := _tickets_a_day(up_to=enough)) >= enough:
+        return
+    budget = budget_in_force()
+    rate = min(HIGHEST_RATE, budget / tickets_a_day)
     if drawn := [ticket for ticket, roll in zip(tickets, rolls, strict=True) if roll < rate]:
         # A first day or a flood outruns the estimate. Twice the budget is rarely reached by chance.
         today = SpotCheck.objects.filter(drawn_at__gt=timezone.now() - DAY)
@@ -68,7 +71,9 @@ def draw_spot_checks(tickets: Sequence[Ticket]) -> None:
 
 def _tickets_a_day(*, up_to: float) -> float:
     """The week's average keeps a quiet Sunday from raising Monday morning's rate."""
-    return max(1, *(_arrivals(days)[: ceil(up_to * days)].count() / days for days in (1, 7)))
+    if (today := _arrivals(1)[: ceil(up_to)].count()) >= up_to:
+        return today
+    return max(1, today, _arrivals(7)[: ceil(up_to * 7)].count() / 7)
 
 
 def _arrivals(days: int) -> TicketQuerySet:

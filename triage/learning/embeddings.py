@@ -17,7 +17,12 @@ Progress = Callable[[float], None]
 
 def keep_embedding(ticket_id: int, vector: bytes) -> None:
     """The caller holds the ticket's lock."""
-    Embedding(ticket_id=ticket_id, encoder=get_local_backend().encoder, vector=vector).save()
+    Embedding.objects.bulk_create(
+        [Embedding(ticket_id=ticket_id, encoder=get_local_backend().encoder, vector=vector)],
+        update_conflicts=True,
+        unique_fields=["ticket"],
+        update_fields=["encoder", "vector"],
+    )
 
 
 def embeddings_of(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from triage.criteria.definition import Criteria
 from triage.criteria.models import CriteriaVersion, Department
 from triage.errors import Conflict
+from triage.prepared import Prepared, slot
 from triage.routing.assigning import assign_soon, release_if_away, unassign
 from triage.routing.decision import Decision, decide
 from triage.routing.facts import facts_of
@@ -15,10 +16,15 @@ from triage.tickets.clock import keep_time
 from triage.tickets.models import Event, Ticket
 from triage.tickets.models.ticket import CHANGING_FIELDS
 
+_LOCKED = Prepared(
+    Ticket.objects.select_for_update().defer("body", "metadata").filter(pk=slot("pk"))
+)
+_OPEN_DEPARTMENTS = Prepared(Department.objects.open())
+
 
 def lock(ticket_id: int) -> Ticket | None:
     """The ticket as it is now, ours alone until the transaction ends. None if it was deleted."""
-    return Ticket.objects.select_for_update().defer("body", "metadata").filter(pk=ticket_id).first()
+    return _LOCKED.first(pk=ticket_id)
 
 
 def lock_for_person(ticket_id: int) -> Ticket:
@@ -59,7 +65,7 @@ def decision_for(ticket: Ticket, departments: list[Department]) -> Decision:
 
 def place(ticket: Ticket) -> None:
     """Decides again and saves. The caller holds the ticket's lock."""
-    departments = list(Department.objects.open())
+    departments = _OPEN_DEPARTMENTS.all()
     if ticket.department_id not in {department.pk for department in departments}:
         _pass_to_heir(ticket)
     decision = decision_for(ticket, departments)
@@ -120,7 +126,7 @@ def _settle_status(ticket: Ticket, decision: Decision) -> None:
 def _outcomes(ticket: Ticket) -> dict[str, str]:
     """For filters, which could not otherwise let a person's answer beat the model's."""
     judged = ticket.judgment.option_ids if ticket.judgment else {}
-    return judged | (ticket.overrides.answers or {})
+    return judged | ticket.overrides.said(criteria_for(ticket).roles)
 
 
 def _move(ticket: Ticket, department: Department | None) -> None:

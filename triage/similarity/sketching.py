@@ -65,7 +65,8 @@ def likeness(some: Sequence[bytes], others: Sequence[bytes]) -> Floats:
     for at in range(0, len(others), CHUNK):
         chunk = _as_floats(others[at : at + CHUNK])
         lengths = np.sqrt(np.einsum("ij,ij->i", chunk, chunk)).clip(min=1)
-        cosines[:, at : at + CHUNK] = rows @ chunk.T / lengths
+        # A matrix product would wake BLAS's threads, which then spin against the models'.
+        cosines[:, at : at + CHUNK] = np.vecdot(rows[:, None], chunk) / lengths
     return cosines
 
 

@@ -3,17 +3,18 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from triage.sla.models import Calendar, default_zone
+from triage.prepared import Prepared
+from triage.sla.models import Calendar
+
+_CALENDAR = Prepared(Calendar.objects.all())
 
 
 def team_calendar() -> Calendar:
-    return next(iter(Calendar.objects.all()), None) or Calendar(pk=1)
+    return _CALENDAR.first() or Calendar(pk=1)
 
 
 def team_zone() -> ZoneInfo:
-    return ZoneInfo(
-        next(iter(Calendar.objects.values_list("time_zone", flat=True)), default_zone())
-    )
+    return ZoneInfo(team_calendar().time_zone)
 
 
 def next_opening(after: datetime) -> datetime:

@@ -1,5 +1,8 @@
+import json
+
 from pydantic import BaseModel, ConfigDict
 
+from triage.criteria.definition import Roles
 from triage.tickets.choices import Priority
 
 
@@ -15,3 +18,13 @@ class Overrides(BaseModel):
     is_spam: bool | None = None
     priority: Priority | None = None
     answers: dict[str, str] | None = None  # An option's id, by criterion, with or without a role.
+
+    def said(self, roles: Roles) -> dict[str, str]:
+        """People's answers, with those that moving a ticket implies."""
+        said = dict(self.answers or {})
+        if self.department:
+            said[roles.department] = self.department
+        for key, is_yes in ((roles.applies, self.fits_a_department), (roles.spam, self.is_spam)):
+            if key and is_yes is not None:
+                said[key] = json.dumps(is_yes)
+        return said

@@ -1,6 +1,5 @@
 """Which rules a ticket matches. A condition holds, fails, or is None: the model is not sure."""
 
-import json
 from typing import NamedTuple
 
 from judgments import NoulAnswer, is_confident
@@ -47,7 +46,7 @@ def _answer_holds(condition: Condition, case: Case) -> bool | None:
     if not criterion or (criterion.key == case.roles.department and _fits_nowhere(case)):
         return False
     wanted = _wanted(condition, criterion)
-    if (said := _said(case).get(criterion.key)) is not None:
+    if (said := case.person.said(case.roles).get(criterion.key)) is not None:
         # An option newer than these criteria is not the one that the rule names.
         return said in wanted if criterion.option(said) else condition.test == "is_not"
     if criterion.key not in case.answers or not case.decides(criterion.key):
@@ -67,18 +66,6 @@ def _wanted(condition: Condition, criterion: Criterion) -> list[str]:
             return ids[: ids.index(condition.value) + 1]
         case _:
             return [condition.value]
-
-
-def _said(case: Case) -> dict[str, str]:
-    """People's answers, with those that moving a ticket implies."""
-    person, roles = case.person, case.roles
-    said = dict(person.answers or {})
-    if person.department:
-        said[roles.department] = person.department
-    for key, is_yes in ((roles.applies, person.fits_a_department), (roles.spam, person.is_spam)):
-        if key and is_yes is not None:
-            said[key] = json.dumps(is_yes)
-    return said
 
 
 def _fits_nowhere(case: Case) -> bool:

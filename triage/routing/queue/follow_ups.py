@@ -3,6 +3,7 @@
 from judgments import Question
 from triage.criteria.definition import Criteria
 from triage.criteria.models import Department
+from triage.prepared import Prepared, slot
 from triage.routing.decision import Facts, weigh_follow_up
 from triage.routing.models import Job
 from triage.routing.placing import decision_for, place
@@ -11,10 +12,14 @@ from triage.tickets.choices import UNFINISHED, Priority
 from triage.tickets.clock import allow_for_rise
 from triage.tickets.models import Event, Judgment, Message, Ticket
 
+_NEWEST_AWAITING = Prepared(
+    Message.objects.filter(ticket=slot("ticket"), awaits_judgment=True).reverse()[:1]
+)
+
 
 def next_follow_up(ticket: Ticket) -> Message | None:
     """The newest, so that one which the backend rejects holds up no later one."""
-    return ticket.messages.filter(awaits_judgment=True).last()
+    return _NEWEST_AWAITING.first(ticket=ticket.pk)
 
 
 def resume_for_later_follow_up(job: Job, *, failed: Message | None) -> None:

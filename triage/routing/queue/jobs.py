@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from triage.inserting import insert_rows
+from triage.prepared import Prepared, slot
 from triage.routing.models import Job
 from triage.routing.queue.waking import wake_workers
 from triage.tickets.choices import Status
@@ -18,6 +19,11 @@ from triage.tickets.models import Ticket
 # Renewed while the worker lives.
 LEASE = timedelta(seconds=15)
 MAX_CRASHES = 3
+
+# `in` makes SQLite use the index, which a bare boolean column does not.
+_ready = Job.objects.filter(is_live__in=[slot("is_live")], ready_at__lte=slot("now"))
+_FIRST_READY = Prepared(_ready.order_by("ready_at", "ticket_id")[:1])
+_FIRST_UNTRIED = Prepared(_ready.filter(last_error="").order_by("ready_at", "ticket_id")[:1])
 
 
 def enqueue(tickets: Sequence[Ticket], *, is_live: bool = True, has_deadline: bool = True) -> None:
@@ -60,12 +66,9 @@ def is_live_ticket_waiting() -> bool:
 
 
 def next_ready(*, only_live: bool = False, only_untried: bool = False) -> Job | None:
-    ready = Job.objects.filter(ready_at__lte=timezone.now()).order_by("ready_at", "ticket_id")
-    if only_untried:
-        ready = ready.filter(last_error="")
-    # `in` makes SQLite use the index, which a bare boolean column does not.
-    live, background = ready.filter(is_live__in=[True]), ready.filter(is_live__in=[False])
-    return live.first() or (None if only_live else background.first())
+    query, now = _FIRST_UNTRIED if only_untried else _FIRST_READY, timezone.now()
+    live = query.first(is_live=True, now=now)
+    return live or (None if only_live else query.first(is_live=False, now=now))
 
 
 def claim(job: Job) -> bool:

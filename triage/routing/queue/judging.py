@@ -16,6 +16,7 @@ from triage.criteria.models import CriteriaVersion
 from triage.learning.embeddings import keep_embedding
 from triage.learning.standings import thresholds_in_force
 from triage.logs import log_without_message
+from triage.prepared import Prepared, slot
 from triage.routing.models import Job
 from triage.routing.placing import lock, place
 from triage.routing.queue.follow_ups import (
@@ -33,6 +34,8 @@ logger = logging.getLogger(__name__)
 
 LONGEST_BACKOFF = 30
 LONGEST_RETRY_AFTER = 3600
+
+_TEXT = Prepared(Ticket.objects.only("subject", "body", "judgment").filter(pk=slot("pk")))
 
 
 class Inquiry(NamedTuple):
@@ -55,7 +58,7 @@ Outcome = _Answered | JudgmentError | None
 
 def inquiry_for(job: Job) -> Inquiry:
     """A ticket's first text goes before its follow-ups."""
-    ticket = Ticket.objects.only("subject", "body", "judgment").filter(pk=job.pk).first()
+    ticket = _TEXT.first(pk=job.pk)
     version = CriteriaVersion.objects.latest()
     if ticket and ticket.judgment_id and (follow_up := next_follow_up(ticket)):
         state = ticket_state("", follow_up.body)

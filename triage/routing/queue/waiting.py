@@ -6,12 +6,14 @@ from contextlib import suppress
 
 from django.conf import settings
 
+from triage.prepared import Prepared, slot
 from triage.tickets.models import Ticket
 
 MAX_WAIT_SECONDS = 10
 
 # Some threads are always left for other requests. A caller who finds no seat is answered at once.
 _seats = threading.Semaphore(settings.WEB_THREADS * 3 // 4)
+_UNJUDGED = Prepared(Ticket.objects.only("pk").filter(pk=slot("pk"), judgment=None, failure=""))
 
 
 def wait_until_judged(ticket: Ticket, *, seconds: float) -> None:
@@ -26,7 +28,6 @@ def wait_until_judged(ticket: Ticket, *, seconds: float) -> None:
 
 
 def _poll(ticket: Ticket, seconds: float) -> None:
-    unjudged = Ticket.objects.filter(pk=ticket.pk, judgment=None, failure="")
     started = time.monotonic()
-    while unjudged.exists() and (waited := time.monotonic() - started) < seconds:
-        time.sleep(min(0.005 + waited / 20, seconds - waited))
+    while _UNJUDGED.first(pk=ticket.pk) and (waited := time.monotonic() - started) < seconds:
+        time.sleep(min(0.003 + waited / 40, seconds - waited))

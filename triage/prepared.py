@@ -1,0 +1,40 @@
+"""For the few short queries that every ticket needs.
+
+Django takes several times as long to build such a query as the database takes to answer it.
+"""
+
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from django.db.models import Model, QuerySet
+from django.db.models.expressions import RawSQL
+
+Row = TypeVar("Row", bound=Model)
+
+
+class _Slot(NamedTuple):
+    name: str
+
+
+def slot(name: str) -> Any:
+    """Stands for a number, text or time that is given each time the query runs."""
+    return RawSQL("%s", [_Slot(name)])
+
+
+class Prepared(Generic[Row]):
+    """Keeps the SQL of a query on one model, and never its rows."""
+
+    def __init__(self, query: QuerySet[Row]) -> None:
+        self._query = query
+
+    def all(self, **values: object) -> list[Row]:
+        sql, params = self._compiled
+        filled = [values[each.name] if isinstance(each, _Slot) else each for each in params]
+        return list(self._query.raw(sql, filled))
+
+    def first(self, **values: object) -> Row | None:
+        return next(iter(self.all(**values)), None)
+
+    @cached_property
+    def _compiled(self) -> tuple[str, tuple[Any, ...]]:
+        return self._query.query.sql_with_params()
