@@ -2,7 +2,6 @@
 
 import socket
 import threading
-from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
@@ -10,37 +9,12 @@ from django.db import DatabaseError, connection
 from django.test import Client
 
 from tests.support.desk import arrive, whereabouts
+from tests.support.full_disk import disk_full_at, run_out_of_room
 from tests.support.installation import PATIENCE, Installation
 from triage.heartbeat import heartbeat
 from triage.outages import DISK_FULL, UNREACHABLE, outage_behind
 from triage.routing.tasks import sweep
 from triage.tickets.models import Ticket
-
-NO_ROOM = "DO $$ BEGIN RAISE disk_full; END $$"
-
-
-def run_out_of_room():
-    """The database's own error. PostgreSQL has no limit to set, so it is told to raise it."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute(NO_ROOM)
-        (limit,) = cursor.execute("PRAGMA max_page_count").fetchone()
-        cursor.execute("PRAGMA max_page_count = 1")
-        try:
-            cursor.execute("CREATE TABLE filler AS SELECT zeroblob(100000000)")
-        finally:
-            cursor.execute(f"PRAGMA max_page_count = {limit}")
-
-
-@contextmanager
-def disk_full_at(words):
-    def execute(run, sql, *arguments):
-        if words in sql:
-            run_out_of_room()
-        return run(sql, *arguments)
-
-    with connection.execute_wrapper(execute):
-        yield
 
 
 def test_a_ticket_that_finds_no_room_gets_503_and_can_be_sent_again(transactional_db, api):

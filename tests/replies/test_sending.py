@@ -3,8 +3,10 @@ import threading
 import pytest
 
 from tests.support.desk import act, arrive, at_once, fresh, post_from, signed_in
+from tests.support.full_disk import disk_full_at
 from triage.errors import Refused
 from triage.mail.models import Mailbox
+from triage.outages import postponed_by_outage
 from triage.replies import outbox
 from triage.replies.models import Delivery, SavedReply
 from triage.replies.sending import send_due
@@ -228,6 +230,40 @@ def test_a_dead_workers_reply_is_taken_over(mailed, relay, agent, later):
     send_due()
     outbox.record_failure(abandoned, "Too late", is_final=True)
     assert (len(relay.taken), Delivery.objects.get().last_error) == (1, "")
+
+
+def test_a_database_error_before_the_send_only_delays_it(
+    transactional_db, mailed, relay, agent, later
+):
+    write_reply(ticket=mailed(), body="Hello", by=agent)
+    with disk_full_at("mail_mailbox"):
+        send_due()
+    assert not Delivery.objects.get().is_given_up
+    later(31)
+    send_due()
+    assert len(relay.taken) == 1
+
+
+def test_an_outage_just_after_the_send_does_not_repeat_it(
+    transactional_db, mailed, relay, agent, later
+):
+    write_reply(ticket=mailed(), body="Hello", by=agent)
+    with disk_full_at('"sent_at" = ', times=2), postponed_by_outage("replies"):
+        send_due()
+    later(HOUR)
+    send_due()
+    assert (len(relay.taken), Delivery.objects.get().attempts) == (1, 1)
+
+
+def test_a_send_that_outlasted_its_lease_still_counts(mailed, agent, later):
+    write_reply(ticket=mailed(), body="Hello", by=agent)
+    slow = outbox.claim_next()
+    later(61)
+    successor = outbox.claim_next()
+    outbox.record_sent(slow)
+    outbox.record_failure(successor, "451 Try later", is_final=False)
+    later(HOUR)
+    assert not outbox.claim_next()
 
 
 def test_an_admin_keeps_the_saved_replies_that_agents_see(admin, agent):

@@ -34,8 +34,11 @@ def _release(delivery: Delivery, **outcome: object) -> bool:
 
 @transaction.atomic
 def record_sent(delivery: Delivery) -> None:
+    """Needs no lease: whoever holds it now, the customer has the reply."""
     ticket, now = lock(delivery.reply.ticket_id), timezone.now()
-    _release(delivery, sent_at=now, ready_at=None, last_error="")
+    Delivery.objects.filter(pk=delivery.pk).update(
+        sent_at=now, changed_at=now, ready_at=None, lease=None, last_error=""
+    )
     if ticket and not ticket.replied_at:  # It had been given up, and was tried again.
         note_reply(ticket, now)
         place(ticket)

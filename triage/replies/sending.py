@@ -3,15 +3,18 @@
 import logging
 import smtplib
 import threading
+import time
 from email.utils import formataddr
 
 from django.core.mail import EmailMessage
+from django.db import InterfaceError, OperationalError, connection
 
 from triage.background import in_background_if_free
 from triage.errors import Refused
 from triage.logs import log_without_message
 from triage.mail.connections import smtp_session
 from triage.mail.models import Mailbox
+from triage.outages import postponed_by_outage
 from triage.replies import outbox
 from triage.replies.addressing import ascii_address, mailbox_for, one_line
 from triage.replies.models import Delivery
@@ -19,6 +22,9 @@ from triage.text import storable
 from triage.tickets.models import Ticket
 
 logger = logging.getLogger(__name__)
+
+# Short, to get back to the database before another worker finds that the lease has ended.
+SECONDS_AFTER_OUTAGE = 0.25
 
 _sending = threading.BoundedSemaphore(1)
 
@@ -30,14 +36,23 @@ def send_in_background() -> None:
 
 def send_due() -> None:
     while delivery := outbox.claim_next():
-        try:
-            with delivery.keeping_lease():
+        with delivery.keeping_lease():
+            try:
                 _send(delivery)
-        except Exception as error:
-            cause, is_final = _explain(error)
-            outbox.record_failure(delivery, cause, is_final=is_final)
-        else:
-            outbox.record_sent(delivery)
+            except Exception as error:
+                cause, is_final = _explain(error)
+                outbox.record_failure(delivery, cause, is_final=is_final)
+            else:
+                _record_sent(delivery)
+
+
+def _record_sent(delivery: Delivery) -> None:
+    """Waits out an outage, since a reply that is not marked as sent goes again."""
+    while True:
+        with postponed_by_outage("marking a reply as sent"):
+            return outbox.record_sent(delivery)
+        connection.close()
+        time.sleep(SECONDS_AFTER_OUTAGE)
 
 
 def _send(delivery: Delivery) -> None:
@@ -71,6 +86,8 @@ def _explain(error: Exception) -> tuple[str, bool]:
             return _refusal(error.smtp_code, error.smtp_error)
         case OSError():
             return "The connection to the SMTP server broke.", False
+        case InterfaceError() | OperationalError():
+            return "The database failed before it could be sent.", False
     return f"Sending ended in an unexpected error ({log_without_message(logger, error)}).", True
 
 
