@@ -114,6 +114,7 @@ CHORE_SECONDS = {
     "check_in": 5,
     "erase": 5,
     "prune_deliveries": 600,
+    "clear_sessions": 600,
 }
 CELERY_BEAT_SCHEDULE = {
     chore: {"task": f"triage.{chore}", "schedule": seconds, "options": {"expires": 60}}

@@ -1,9 +1,13 @@
 from datetime import timedelta
 
+from axes.models import AccessAttempt, AccessLog
+from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
 from tests.support.desk import PASSWORD, signed_in
+from triage.operations.tasks import clear_sessions
 
 
 def sign_in(username, password=PASSWORD, **fields):
@@ -25,6 +29,16 @@ def test_five_wrong_passwords_pause_that_user_for_a_while(agent, teammate, time_
     assert sign_in("teammate").status_code == 302
     time_machine.move_to(timezone.now() + timedelta(minutes=16))
     assert sign_in("agent").status_code == 302
+
+
+def test_expired_sessions_and_old_wrong_passwords_are_not_kept(agent, teammate, time_machine):
+    sign_in("agent")
+    sign_in("nobody", "wrong")
+    time_machine.move_to(timezone.now() + timedelta(seconds=settings.SESSION_COOKIE_AGE + 1))
+    current = sign_in("teammate").client.session.session_key
+    clear_sessions()
+    assert [session.pk for session in Session.objects.all()] == [current]
+    assert not (AccessAttempt.objects.exists() or AccessLog.objects.exists())
 
 
 def test_an_admin_can_lift_the_pause(agent, admin):

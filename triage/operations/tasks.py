@@ -1,3 +1,5 @@
+from django.contrib.sessions.backends.db import SessionStore
+
 from triage.batches import repeat
 from triage.celery import app
 from triage.operations.erasure.retention import erase_due_batch
@@ -15,3 +17,8 @@ def check_in() -> None:
 def erase() -> None:
     """A live ticket ends the turn, so it waits for one batch at most."""
     repeat(lambda: (erase_due_batch() or scrub_step()) and not is_live_ticket_waiting(), seconds=2)
+
+
+@app.task(name="triage.clear_sessions")
+def clear_sessions() -> None:
+    SessionStore.clear_expired()
