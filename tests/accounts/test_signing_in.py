@@ -38,7 +38,7 @@ def test_expired_sessions_and_old_wrong_passwords_are_not_kept(agent, teammate, 
     current = sign_in("teammate").client.session.session_key
     clear_sessions()
     assert [session.pk for session in Session.objects.all()] == [current]
-    assert not (AccessAttempt.objects.exists() or AccessLog.objects.exists())
+    assert AccessAttempt.objects.count() == AccessLog.objects.count() == 0
 
 
 def test_an_admin_can_lift_the_pause(agent, admin):

@@ -6,10 +6,11 @@ import pytest
 from django.db import connection, transaction
 
 from judgments import InvalidRequest
-from tests.support.desk import arrive, fresh, whereabouts, work
+from tests.support.desk import arrive, fresh, retire, whereabouts, work
 from tests.support.queue import claim_next, judge_waiting
 from tests.support.service import Reply
 from triage.intake.follow_ups import accept_follow_up
+from triage.routing import retiring
 from triage.routing.models import Job
 from triage.routing.queue import dispatching, jobs, sweeping
 from triage.routing.queue.judging import inquiry_for, record
@@ -107,6 +108,14 @@ def test_a_ticket_that_cannot_be_shown_stops_neither_the_sweep_nor_pages(api, la
     later(121)
     sweep()
     assert api.ids("routing=review") == [other.pk]
+
+
+def test_a_ticket_that_cannot_be_moved_stops_neither_publishing_nor_the_sweep(judged, monkeypatch):
+    flawed, other = judged(), judged()
+    break_for(flawed, monkeypatch, retiring, "place")
+    retire("billing", to="sales")
+    sweep()
+    assert whereabouts(other)[1] == "sales"
 
 
 def test_a_rejection_at_the_deadline_keeps_its_cause(later, monkeypatch):

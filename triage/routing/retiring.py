@@ -3,14 +3,18 @@
 There may be many thousands, so publishing does one batch and each sweep another.
 """
 
+import logging
 from collections.abc import Iterable, Mapping
 
 from django.db import transaction
 
 from triage.criteria.models import Department
+from triage.logs import containing_bugs
 from triage.routing.placing import lock, place
 from triage.tickets.choices import UNFINISHED
 from triage.tickets.models import Ticket
+
+logger = logging.getLogger(__name__)
 
 BATCH = 50
 
@@ -53,6 +57,6 @@ def _recall(*, after: int) -> None:
 
 def _place_again(ids: list[int]) -> None:
     for ticket_id in ids:
-        with transaction.atomic():
+        with containing_bugs(logger), transaction.atomic():
             if ticket := lock(ticket_id):
                 place(ticket)
