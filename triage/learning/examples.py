@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from judgments.tickets import ticket_state
 from triage.accounts.models import User
@@ -15,7 +15,7 @@ from triage.errors import Refused
 from triage.learning.models import Example
 from triage.learning.schedule import request_training
 from triage.text import storable, text_digest
-from triage.tickets.models import SpotCheck
+from triage.tickets.models import SpotCheck, Ticket
 
 MAX_LENGTH = 10_000
 
@@ -43,7 +43,9 @@ def add_example(*, text: str, criterion: str, option: str, by: User | None = Non
     if not ((item := version.criteria.get(criterion)) and item.option(option)):
         raise Refused("Publish this option before giving it examples.", field="option")
     digest = _digest(text)
-    if SpotCheck.objects.filter(ticket__text_digest=digest).exists():
+    # Asked of each copy in turn. Given a join, PostgreSQL may read every ticket.
+    is_checked = Exists(SpotCheck.objects.filter(pk=OuterRef("pk")))
+    if any(Ticket.objects.filter(text_digest=digest).values_list(is_checked, flat=True)):
         raise Refused("This text is a spot check, so the model must not learn it.", field="text")
     for earlier in Example.objects.filter(text_digest=digest, is_starter=False):
         if criterion in earlier.answers:

@@ -49,9 +49,7 @@ class Contribution(models.Model):
 
     ticket = models.OneToOneField(Ticket, models.SET_NULL, null=True)
     department = models.ForeignKey(Department, models.PROTECT, null=True, db_index=False)
-    assignee = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, db_index=False
-    )
+    assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     zone = models.CharField(max_length=64, db_index=True, help_text="Whose days these are.")
     amounts = models.JSONField(help_text="By ISO day, then by measure.")
 
