@@ -43,7 +43,7 @@ FILTERS = {
     "resolved": "status=resolved",
     "spam": "status=spam",
     "a common answer": "answer=frustration:2",
-    "three answers that 1 in 100 has": (
+    "three answers that few have": (
         "answer=is_urgent:yes&answer=frustration:2&answer=department:sales"
     ),
     "an answer that none has": "answer=is_spam:yes",
@@ -142,6 +142,7 @@ def _settings_pages() -> Iterator[tuple[str, str]]:
         yield str(meta.verbose_name_plural), reverse(f"{view}_changelist")
         if first and model in (User, Department, ApiKey, Article, SavedReply):
             yield f"change one {meta.verbose_name}", reverse(f"{view}_change", args=[first.pk])
+            yield f"history of one {meta.verbose_name}", reverse(f"{view}_history", args=[first.pk])
 
 
 def reads(client: httpx.Client, desk: Desk) -> Actions:

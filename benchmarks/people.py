@@ -43,7 +43,7 @@ def _leaving(client: httpx.Client) -> Actions:
 
     return {
         f"Go away, holding {HELD} tickets": going_away(holding_a_few),
-        "Go away, holding 1 in 50 of the open tickets": going_away(next_agent),
+        "Go away, holding an agent's share of the desk": going_away(next_agent),
         f"Admin: deactivate someone who holds {HELD}": Prepared(holding_a_few, deactivate),
         "Admin: reactivate someone": Prepared(
             lambda: User.objects.create_user(unique(), is_active=False),
