@@ -84,6 +84,7 @@ def test_pages_use_the_team_zone_and_the_api_does_not(admin, time_machine):
     time_machine.move_to("2027-01-05 07:30Z")
     browser = signed_in(admin)
     browser.post(PAGE, FORM | {"time_zone": "America/Los_Angeles"})
+    assert '<option value="America/Los_Angeles" selected>' in browser.get(PAGE).text
     ticket, api = arrive(), Api()
     assert "Jan. 4, 2027, 11:30 p.m." in browser.get("/admin/accounts/apikey/").text
     assert api.get(f"{ticket.pk}/").json()["created_at"].startswith("2027-01-05T07:30")
