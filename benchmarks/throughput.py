@@ -1,8 +1,8 @@
 """Times tickets from POST to routed, and the rate of judging, on the production form. Linux only.
 
-python -m benchmarks.throughput [--mail CSV] [--seconds 10] [--backlog 100000] [--only PART]
+python -m benchmarks.throughput [--data FOLDER] [--seconds 10] [--backlog 100000] [--only PART]
 
-Short texts are benchmarks/data/starter_tuning.csv. The mail file has `subject` and `body` columns.
+Short texts are benchmarks/data/starter_tuning.csv. The data folder adds sentences and mails.
 The client, the scripted service, PostgreSQL and Redis share the cores with what is measured.
 """
 
@@ -52,12 +52,15 @@ Texts = list[dict[str, str]]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mail", type=Path)
+    parser.add_argument("--data", type=Path)
     parser.add_argument("--seconds", type=float, default=10, help="for each measurement")
     parser.add_argument("--backlog", type=int, default=100_000)
     parser.add_argument("--only", choices=["local", "hosted"])
     options = parser.parse_args()
-    texts = {"short": read(SHORT_TICKETS)} | ({"mail": read(options.mail)} if options.mail else {})
+    texts = {"short": read(SHORT_TICKETS)}
+    if options.data:
+        texts["one sentence"] = read(options.data / "banking77" / "train.csv")
+        texts["mail"] = read(options.data / "emails" / "tickets.csv")
     with running_desk(options.seconds) as desk:
         print("| Case | Result |\n|---|---|")
         if options.only != "hosted":
@@ -255,7 +258,10 @@ def _processes() -> dict[int, list[str]]:
 
 def read(path: Path) -> Texts:
     with path.open(encoding="utf-8", newline="") as file:
-        rows = [{"subject": row["subject"], "body": row["body"]} for row in csv.DictReader(file)]
+        rows = [
+            {"subject": row.get("subject", ""), "body": row["body" if "body" in row else "text"]}
+            for row in csv.DictReader(file)
+        ]
     return random.Random(0).sample(rows, len(rows))
 
 
