@@ -1,6 +1,6 @@
 """Turns a text into its embedding, and compares embeddings with a Choice's options."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
@@ -23,10 +23,13 @@ class Encoders:
 
     def embed(self, text: str) -> Floats:
         """Each encoder's last layer, then the inner layers."""
+        return self.start_embedding(text)()
+
+    def start_embedding(self, text: str) -> Callable[[], Floats]:
+        """Gives a function that waits for the embedding."""
         # The last encoder is the slowest, so it starts first.
         started = [self._pool.submit(self._run, each, text) for each in reversed(self._networks)]
-        runs = [run.result() for run in reversed(started)]
-        return unit(np.array([run[0] for run in runs] + [view for run in runs for view in run[1:]]))
+        return lambda: _as_views([run.result() for run in reversed(started)])
 
     def gists(self, texts: Sequence[str]) -> Floats:
         """One view of each text, for a quarter of the work."""
@@ -51,3 +54,7 @@ class Encoders:
         sharpness = np.zeros((len(views), 1), np.float32)
         sharpness[: len(self._networks), 0] = [encoder.sharpness for encoder in self._networks]
         return (views * sharpness).ravel()
+
+
+def _as_views(runs: Sequence[Floats]) -> Floats:
+    return unit(np.array([run[0] for run in runs] + [view for run in runs for view in run[1:]]))

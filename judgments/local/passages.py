@@ -76,7 +76,14 @@ class Passages:
         self._asking = requests.mean(axis=0) - asides.mean(axis=0)
 
     def focus(self, text: str) -> Focus:
-        text = self._without_footer(text)
+        if self._encoders.count_tokens(text) > SHORT_TOKENS:
+            return self._request_in(self._without_footer(text))
+        # So short a text seldom has a footer, and is embedded during the search for one.
+        views = self._encoders.start_embedding(text)
+        bare = self._without_footer(text)
+        return Focus(text, views()) if bare == text else self._embedded(bare)
+
+    def _request_in(self, text: str) -> Focus:
         tokens = self._encoders.count_tokens(text)
         if tokens > MAX_TOKENS:
             return self._embedded(self._without_asides(text))
