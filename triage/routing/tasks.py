@@ -50,14 +50,13 @@ def announce(**_: object) -> None:
     wake.delay()
 
 
-@task_prerun.connect
-def start(**_: object) -> None:
-    judging_thread.start()
-
-
 @worker_process_init.connect
-def start_without_broker(**_: object) -> None:
-    """Not at once: Celery gives up if a ticket crashes the process before the broker is reached."""
+def start_soon(**_: object) -> None:
+    """With the process's first task, or without one if the broker is down.
+
+    Not at once: Celery gives up if a ticket crashes the process before the broker is reached.
+    """
+    task_prerun.connect(lambda **_: judging_thread.start(), weak=False)
     timer = threading.Timer(SECONDS_FOR_BROKER, judging_thread.start)
     timer.daemon = True
     timer.start()
