@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from triage.accounts.models import Actor, User
 from triage.criteria.models import Assignment, Department
+from triage.inserting import insert_rows
 from triage.tickets.choices import UNFINISHED, Status
 from triage.tickets.models import Event, Ticket, TicketQuerySet
 
@@ -166,8 +167,6 @@ def release(tickets: TicketQuerySet, *, user: User, why: str, by: User | None = 
     ids = list(locked.values_list("pk", flat=True))
     Ticket.objects.filter(pk__in=ids).update(assignee=None, is_counted=False)
     change = {"field": "assignee", "old": str(user), "new": None, "why": why}
-    Event.objects.bulk_create(
-        Event(ticket_id=pk, kind=Event.Kind.CHANGED, actor=str(by or ""), user=by, data=change)
-        for pk in ids
-    )
+    event = {"kind": Event.Kind.CHANGED, "actor": str(by or ""), "user_id": by and by.pk}
+    insert_rows(Event, [{"ticket_id": pk, "data": change, **event} for pk in ids])
     return len(ids)
