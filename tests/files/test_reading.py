@@ -171,10 +171,17 @@ def test_dates_are_read_as_they_are_written(text):
 
 
 @pytest.mark.parametrize(
-    ("time", "hour"), [("5:10 PM EDT", 21), ("12:10 a.m. PST", 8), ("9:10:00pm CEST", 21)]
+    ("time", "hour"), [("5:10 PM EDT", 21), ("12:10 a.m. PST", 8), ("9:10:00pm CEST", 19)]
 )
 def test_the_half_of_the_day_counts_before_a_zones_name(time, hour):
-    assert read_date(f"Jul 18, 2026 {time}", order=None, zone=UTC) == NINE_TEN.replace(hour=hour)
+    read = read_date(f"Jul 18, 2026 {time}", order=None, zone=ZoneInfo("Europe/Berlin"))
+    assert read == NINE_TEN.replace(hour=hour)
+
+
+@pytest.mark.parametrize("text", ["Jul 18, 2026 9:10 PM CEST", "Sat Jul 18 09:10:00 IST 2026"])
+def test_a_zones_name_that_is_not_the_teams_is_never_ignored(text):
+    with pytest.raises(Refused, match="time zone"):
+        read_date(text, order=None, zone=UTC)
 
 
 def test_an_offset_that_postgresql_lacks_stops_no_import(load):

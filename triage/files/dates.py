@@ -23,6 +23,7 @@ _TWELVE_HOUR = re.compile(
     r"(?<![\d:.])(\d\d?)([:.]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?) ?([ap])\.?m(?![a-z])\.?", re.ASCII
 )
 _YEAR_LAST = re.compile(r"(?:[a-z]+[., ]+)?(\d\d?)[-/. ]+(\d\d?)[-/. ]+\d\d", re.ASCII | re.I)
+_ZONE_NAME = re.compile(r":\d\d.* ([a-z]{2,4}t|msk)\b", re.ASCII | re.I)
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?", re.ASCII)
 _UNIX_TIME = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?", re.ASCII)
 
@@ -40,8 +41,19 @@ def read_date(text: str, *, order: DateOrder | None, zone: tzinfo) -> datetime:
     with suppress(ValueError, OverflowError):
         moment = _parse(" ".join(text.split()), order)
         if moment.year in YEARS:
-            return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
+            return (moment if moment.tzinfo else _in_zone(moment, zone, text)).astimezone(UTC)
     raise Refused(f"“{text[:40]}” is not a date. Write it as 2026-07-18 09:10.")
+
+
+def _in_zone(moment: datetime, zone: tzinfo, text: str) -> datetime:
+    """A name such as IST stands for several zones, so only the team's own is trusted."""
+    named = _ZONE_NAME.search(text[:100])
+    # The name also tells apart the two readings of the hour that repeats in autumn.
+    for fold in (0, 1):
+        local = moment.replace(tzinfo=zone, fold=fold)
+        if not named or named[1].upper() == local.tzname():
+            return local
+    raise Refused(f"The time zone of “{text[:40]}” is unclear. Write an offset, such as +02:00.")
 
 
 def _parse(text: str, order: DateOrder | None) -> datetime:
