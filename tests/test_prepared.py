@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection, transaction
 
 from triage.prepared import Prepared, slot
 from triage.tickets.models import Ticket
@@ -27,3 +28,15 @@ def test_a_slot_holds_text_as_text(subject):
 
     assert query.all(subject=subject) == [ticket]
     assert query.first(subject=f"{subject}!") is None
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_lock_outside_a_transaction_is_refused_as_by_django():
+    ticket = Ticket.objects.create(subject="One")
+    query = Prepared(Ticket.objects.select_for_update().filter(pk=slot("pk")))
+    with transaction.atomic():
+        assert query.first(pk=ticket.pk) == ticket
+
+    if connection.features.has_select_for_update:
+        with pytest.raises(transaction.TransactionManagementError):
+            query.first(pk=ticket.pk)

@@ -6,6 +6,7 @@ Django takes several times as long to build such a query as the database takes t
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from django.db import connection
 from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
 
@@ -28,7 +29,9 @@ class Prepared(Generic[Row]):
         self._query = query
 
     def all(self, **values: object) -> list[Row]:
-        sql, params = self._compiled
+        # Django refuses a lock outside a transaction as it builds the SQL, so that is built anew.
+        is_unguarded = self._query.query.select_for_update and connection.get_autocommit()
+        sql, params = self._query.query.sql_with_params() if is_unguarded else self._compiled
         filled = [values[each.name] if isinstance(each, _Slot) else each for each in params]
         return list(self._query.raw(sql, filled))
 
