@@ -23,8 +23,8 @@ from tests.support import desk
 from tests.support.databases import connection_to, using
 from tests.support.full_desk import contents, fill_empty_tables, models, work_a_day
 from tests.support.postgres import running_postgres
+from triage import sql
 from triage.accounts.models import User
-from triage.operations import sql
 from triage.operations.backup import archive, saving
 from triage.operations.backup.archive import zstd
 from triage.operations.backup.schema import known_migrations, tables_after

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 
-from triage.operations.sql import run
+from triage.sql import run
 
 
 @contextmanager

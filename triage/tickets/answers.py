@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from django.db import connection
 from django.db.models.expressions import RawSQL
 
+from triage.sql import run
 from triage.tickets.models import Ticket, TicketQuerySet
 from triage.tickets.outcomes import HasOutcome
 
@@ -38,9 +39,7 @@ def with_answers(
 
 
 def _has_few_combinations() -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(f"{_COMBINATIONS} LIMIT 1 OFFSET %s", [MOST_COMBINATIONS])
-        return cursor.fetchone() is None
+    return not run(f"{_COMBINATIONS} LIMIT 1 OFFSET %s", MOST_COMBINATIONS)
 
 
 def _combinations_passing(tests: list[HasOutcome]) -> RawSQL:

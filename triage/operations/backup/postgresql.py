@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from triage.errors import Refused
 from triage.operations.backup.archive import Row, Table
 from triage.operations.backup.database import IN_USE, PATIENCE_SECONDS, Conversions, converted
-from triage.operations.sql import quoted, run
+from triage.sql import quoted, run
 
 ROWS_AT_ONCE = 50
 MICROSECOND = timedelta(microseconds=1)

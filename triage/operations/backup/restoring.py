@@ -23,7 +23,7 @@ from triage.operations.backup.schema import Migration, known_migrations, tables_
 from triage.operations.backup.secrets import unreadable_secrets
 from triage.operations.backup.vendors import current_database
 from triage.operations.ids import keeping_last_ids
-from triage.operations.sql import quoted, run
+from triage.sql import quoted, run
 from triage.tickets.models import Ticket
 
 # How many rows a new installation has. Without one more of these, nobody can have added anything.

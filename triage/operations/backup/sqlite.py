@@ -10,7 +10,7 @@ from triage.errors import Refused
 from triage.operations.backup.archive import Row, Table
 from triage.operations.backup.database import IN_USE, PATIENCE_SECONDS, converted
 from triage.operations.ids import set_last_id
-from triage.operations.sql import quoted, run
+from triage.sql import quoted, run
 
 
 def rows_of(table: Table) -> Generator[Row, None, None]:

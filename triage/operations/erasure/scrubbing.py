@@ -8,7 +8,7 @@ from django.db import connection
 
 from triage.learning.models import TrainingRequest
 from triage.operations.models import Erasure
-from triage.operations.sql import run
+from triage.sql import run
 from triage.tickets.models import SearchEntry
 
 Stage = Erasure.Stage

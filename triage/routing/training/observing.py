@@ -23,9 +23,9 @@ def observe_all(
     measured = as_measured(key, criteria)
     # So that no criterion's result depends on another's certificate.
     wide_open = dict.fromkeys(criteria.accepted_errors, Threshold(0))
-    checks = {}
+    names, checks = criteria.department_names, {}
     for pk, content in _contents(answers.keys() & said, measured):
-        facts = Facts(criteria.department_names, thresholds=wide_open, content=content)
+        facts = Facts(names, thresholds=wide_open, content=content)
         decision = decide(answers[pk], facts, measured)
         checks[pk] = _check(key, answers[pk][key], decision, said[pk], criteria.roles)
     return checks
